@@ -1,0 +1,1 @@
+"""Files → documents → sentences → trees. This package knows no graph and no database."""

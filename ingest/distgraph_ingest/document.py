@@ -1,0 +1,40 @@
+"""What goes into the pipeline, and what comes out of it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Passage(NamedTuple):
+    """What is analysed in one piece: a paragraph of prose, one given tree, one line of tokens."""
+
+    line: int
+    text: str
+
+
+class Document(NamedTuple):
+    """A document that has not been analysed. `passages` may be lazy, and is read once."""
+
+    id: str
+    format: str
+    passages: Iterable[Passage]
+
+
+class Sentence(NamedTuple):
+    """`line` is where its passage starts, so the sentences of a paragraph share it. `tree` is encoded."""
+
+    line: int
+    text: str
+    tree: str
+
+
+class Analysed(NamedTuple):
+    """A document on its way into a store.
+
+    `digest` covers the content and `parser`, the name of whatever made the trees. Each of `parts` is of
+    bounded size; those of a large document are parsed as they are asked for, and can be read only once.
+    """
+
+    id: str
+    digest: str
+    parser: str
+    parts: Iterable[list[Sentence]]

@@ -1,0 +1,1 @@
+"""The front doors: HTTP API, explorer page and command line."""
