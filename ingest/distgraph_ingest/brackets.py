@@ -2,7 +2,7 @@
 
 import re
 
-from distgraph_ingest.errors import InputError, LimitError
+from distgraph_ingest.errors import InputError, LimitError, excerpt
 from distgraph_ingest.tree import Join, Symbol, Tree, Word
 
 MAX_DEPTH = 1000
@@ -37,5 +37,4 @@ def read_brackets(text: str) -> Tree:
 
 
 def _refusal(text: str, fault: str) -> InputError:
-    shown = text if len(text) <= 60 else text[:59] + "…"
-    return InputError(f'the tree "{shown}" {fault}')
+    return InputError(f'the tree "{excerpt(text)}" {fault}')

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from distgraph_ingest.tree import Join, Relation, Symbol, Tree, Word
 
+RULES_VERSION = 1  # raise it with any change that alters a tree, so that an ingest parses again
 KEPT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "ADP"})
 
 _RELATIONS = {

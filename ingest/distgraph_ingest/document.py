@@ -5,18 +5,26 @@ from typing import NamedTuple
 
 
 class Passage(NamedTuple):
-    """What is analysed in one piece: a paragraph of prose, one given tree, one line of tokens."""
+    """What is analysed in one piece: a paragraph of prose, one given tree, one line of tokens.
+
+    `broken` marks a piece of a long paragraph that had to end where no sentence does.
+    """
 
     line: int
     text: str
+    broken: bool = False
 
 
 class Document(NamedTuple):
-    """A document that has not been analysed. `passages` may be lazy, and is read once."""
+    """A document that has not been analysed. `passages` may be lazy, and is read once.
+
+    `origin` is what messages call it: the file that it came from, if any.
+    """
 
     id: str
     format: str
     passages: Iterable[Passage]
+    origin: str = ""
 
 
 class Sentence(NamedTuple):
@@ -38,3 +46,9 @@ class Analysed(NamedTuple):
     digest: str
     parser: str
     parts: Iterable[list[Sentence]]
+
+
+class Unchanged(NamedTuple):
+    """A document that the store already holds with this content, and that was therefore not parsed."""
+
+    id: str

@@ -8,6 +8,8 @@ class DistgraphError(Exception):
 class InputError(DistgraphError, ValueError):
     """A text, file, query or option cannot be used. Nothing of it was stored."""
 
+    lines_in = 0  # how far into its passage the fault lies, for a reader that sees only the passage
+
 
 class LimitError(InputError):
     """The input is past a stated limit of size, nesting or work."""
@@ -15,3 +17,13 @@ class LimitError(InputError):
 
 class ParserError(DistgraphError):
     """The parser or its model could not be fetched, loaded or kept running."""
+
+
+def place(origin: str, line: int) -> str:
+    """How a message names a line."""
+    return f"{origin}, line {line}" if origin else f"line {line}"
+
+
+def excerpt(text: str) -> str:
+    """The start of a text, short enough to quote in a message."""
+    return text if len(text) <= 60 else text[:59] + "…"

@@ -1,0 +1,76 @@
+"""The unit of work, which is the same in this process, in a local worker and on a cluster."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from distgraph_ingest.brackets import read_brackets
+from distgraph_ingest.dependencies import RULES_VERSION
+from distgraph_ingest.document import Passage, Sentence
+from distgraph_ingest.errors import InputError, place
+from distgraph_ingest.parsers import ParserChoice, parse_passages, parser_name
+from distgraph_ingest.passages import PARSED_FORMATS
+from distgraph_ingest.tree import SYMBOL_SEPARATOR, encode
+
+
+class Piece(NamedTuple):
+    """Consecutive passages of one document."""
+
+    format: str
+    origin: str
+    passages: list[Passage]
+
+
+def analyser_name(format: str, choice: ParserChoice) -> str:
+    """What makes the trees of a format."""
+    if format in PARSED_FORMATS:
+        return parser_name(choice)
+    return format if format in ("trees", "tokens") else f"{format} rules-{RULES_VERSION}"
+
+
+def analyse_pieces(pieces: list[Piece], choice: ParserChoice) -> list[list[Sentence] | InputError]:
+    """The sentences of each piece, or what is wrong with it. The pieces share the parser's batches."""
+    parsed = {}
+    for format in PARSED_FORMATS:
+        texts = [passage.text for piece in pieces if piece.format == format for passage in piece.passages]
+        parsed[format] = iter(parse_passages(texts, choice, split=format == "prose"))
+    return [
+        [Sentence(passage.line, *found) for passage in piece.passages for found in next(parsed[piece.format])]
+        if piece.format in parsed
+        else _read_given(piece)
+        for piece in pieces
+    ]
+
+
+def _read_given(piece: Piece) -> list[Sentence] | InputError:
+    read = _READERS[piece.format]
+    known: dict[str, list[tuple[str, str]]] = {}  # artificial corpora repeat a few sentences many times
+    sentences = []
+    for line, passage, _ in piece.passages:
+        if passage not in known:
+            try:
+                known[passage] = read(passage)
+            except InputError as error:
+                return type(error)(f"{place(piece.origin, line + error.lines_in)}: {error}")
+        for text, tree in known[passage]:
+            sentences.append(Sentence(line, text, tree))
+    return sentences
+
+
+def _tree(text: str) -> list[tuple[str, str]]:
+    return [(text, _encoded(text) if len(text) < 200 else _encoded.__wrapped__(text))]
+
+
+@lru_cache(maxsize=1 << 13)
+def _encoded(text: str) -> str:
+    return encode(read_brackets(text))
+
+
+def _tokens(text: str) -> list[tuple[str, str]]:
+    tokens = text.split()
+    spaced = " ".join(tokens)
+    escaped = spaced.replace("(", "-LRB-").replace(")", "-RRB-")
+    return [(spaced, escaped.replace(" ", SYMBOL_SEPARATOR))]
+
+
+_READERS: dict[str, Callable[[str], list[tuple[str, str]]]] = {"trees": _tree, "tokens": _tokens}

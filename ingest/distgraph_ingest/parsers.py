@@ -1,0 +1,109 @@
+"""Choose a parser, load it once, and parse text in this process. Importing this does not import spaCy."""
+
+import threading
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from distgraph_ingest.dependencies import RULES_VERSION
+from distgraph_ingest.document import Sentence
+from distgraph_ingest.errors import InputError, ParserError
+from distgraph_ingest.lemmatiser import bare_lemmas
+from distgraph_ingest.models import DEFAULT_MODEL, fetch_model, model_name
+from distgraph_ingest.sources import text_document
+from distgraph_ingest.tree import decode, words
+
+if TYPE_CHECKING:
+    from distgraph_ingest.spacy_parser import Parsed, SpacyParser
+
+PARSERS = ("spacy", "benepar")
+
+_MAX_STRINGS = 600_000  # a pipeline that has met more is loaded afresh, which bounds its memory
+_BATCH = 16  # passages that `parse_text` takes at a time, so that other threads get their turn
+
+_lock = threading.Lock()
+_loaded: dict["ParserChoice", "SpacyParser"] = {}
+
+
+class _Choice(NamedTuple):
+    parser: str = "spacy"
+    model: str | None = None
+
+
+class ParserChoice(_Choice):
+    """`model` is a spaCy pipeline's name or folder or, for benepar, the name or folder of its weights."""
+
+    __slots__ = ()
+
+    def __new__(cls, parser: str = "spacy", model: str | None = None) -> Self:
+        if parser not in PARSERS:
+            raise InputError(f'the parser "{parser}" is not known; choose {" or ".join(PARSERS)}')
+        if model is not None and not str(model).strip():
+            raise InputError("the model's name is empty; give a name or a folder, or leave it out")
+        return super().__new__(cls, parser, None if model is None else str(model))
+
+    @property
+    def pipeline(self) -> str:
+        """The spaCy pipeline. Under benepar it gives the sentences, the tags and the lemmas."""
+        return self.model if self.model and self.parser == "spacy" else DEFAULT_MODEL
+
+
+def parser_name(choice: ParserChoice) -> str:
+    """What a stored document records of its parser. It changes whenever the trees might."""
+    return f"spacy {model_name(choice.pipeline)} rules-{RULES_VERSION}"
+
+
+def parse_text(text: str, choice: ParserChoice) -> list[Sentence]:
+    """The sentences of some prose that keep a word, with the trees that an ingest would store."""
+    passages = list(text_document(text).passages)
+    sentences = []
+    for start in range(0, len(passages), _BATCH):
+        batch = passages[start : start + _BATCH]
+        for passage, parsed in zip(batch, parse_passages([p.text for p in batch], choice), strict=True):
+            sentences += [Sentence(passage.line, *sentence) for sentence in parsed]
+    return sentences
+
+
+def parse_passages(texts: Sequence[str], choice: ParserChoice, *, split: bool = True) -> list["Parsed"]:
+    """The text and encoded tree of each sentence of each passage. Unless `split`, a passage is a sentence."""
+    if not texts:
+        return []
+    with _lock:
+        if choice not in _loaded:
+            _loaded[choice] = _load(choice)
+        parsed = _loaded[choice].parse(texts, split)
+        if _loaded[choice].strings() > _MAX_STRINGS:
+            del _loaded[choice]
+    return parsed
+
+
+def lemmas(word: str, choice: ParserChoice) -> list[str]:
+    """What one bare word may be a form of, best first, ending with the word itself in lower case."""
+    form = unicodedata.normalize("NFC", word.lower())
+    if not _is_at_hand(choice.pipeline):
+        return [form]
+    if model_name(choice.pipeline).startswith("en_core_web_"):
+        found = bare_lemmas(form)
+    else:
+        trees = [
+            words(decode(sentence.tree)) for sentence in parse_text(word, ParserChoice(model=choice.model))
+        ]
+        found = [leaves[0] for leaves in trees if len(trees) == len(leaves) == 1]
+    return list(dict.fromkeys([*found, form]))
+
+
+@cache
+def _is_at_hand(model: str) -> bool:
+    """A memory must answer on a machine that lacks its model: an unseen form is then simply unknown."""
+    try:
+        fetch_model(model)
+    except ParserError:
+        return False
+    return True
+
+
+def _load(choice: ParserChoice) -> "SpacyParser":
+    from distgraph_ingest.spacy_parser import SpacyParser, load_pipeline
+
+    return SpacyParser(load_pipeline(fetch_model(choice.pipeline)))
