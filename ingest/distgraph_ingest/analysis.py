@@ -5,11 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from distgraph_ingest.brackets import read_brackets
+from distgraph_ingest.conllu import read_conllu
 from distgraph_ingest.dependencies import RULES_VERSION
 from distgraph_ingest.document import Passage, Sentence
 from distgraph_ingest.errors import InputError, place
 from distgraph_ingest.parsers import ParserChoice, parse_passages, parser_name
 from distgraph_ingest.passages import PARSED_FORMATS
+from distgraph_ingest.penn import read_penn
 from distgraph_ingest.tree import SYMBOL_SEPARATOR, encode
 
 
@@ -73,4 +75,9 @@ def _tokens(text: str) -> list[tuple[str, str]]:
     return [(spaced, escaped.replace(" ", SYMBOL_SEPARATOR))]
 
 
-_READERS: dict[str, Callable[[str], list[tuple[str, str]]]] = {"trees": _tree, "tokens": _tokens}
+_READERS: dict[str, Callable[[str], list[tuple[str, str]]]] = {
+    "trees": _tree,
+    "tokens": _tokens,
+    "penn": read_penn,
+    "conllu": read_conllu,
+}

@@ -1,141 +1,123 @@
 """Turn a dependency parse into a binary tree over content words, keeping heads and relations.
 
 The target shape is `(agent ((verb patient) (with instrument)))`. A verb or preposition takes its right
-dependents nearest first, then its left ones; any other word takes its left ones first.
+dependents nearest first, then its left ones; any other word takes its left ones first. Trees are built in
+their encoded form, in which joining two is one concatenation.
 """
 
-import unicodedata
+from bisect import bisect
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
-from distgraph_ingest.tree import Join, Relation, Symbol, Tree, Word
+from distgraph_ingest.errors import InputError, LimitError
+from distgraph_ingest.tokens import Token
+from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Relation, encode
 
 RULES_VERSION = 1  # raise it with any change that alters a tree, so that an ingest parses again
-KEPT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "ADP"})
+MAX_TOKENS = 10_000  # in a sentence
 
-_RELATIONS = {
-    "nsubj": Relation.SUBJECT,
-    "agent": Relation.SUBJECT,
-    "dobj": Relation.OBJECT,
-    "nsubjpass": Relation.OBJECT,
-    "dative": Relation.RECIPIENT,
-    "amod": Relation.MODIFIER,
-    "compound": Relation.COMPOUND,
-    "nmod": Relation.COMPOUND,
-    "poss": Relation.POSSESSOR,
-    "advmod": Relation.ADVERB,
-    "npadvmod": Relation.TIME,
-    "prt": Relation.PARTICLE,
-    "prep": Relation.PREPOSITION,
-    "pobj": Relation.COMPLEMENT,
-    "pcomp": Relation.COMPLEMENT,
-    "conj": Relation.CONJUNCT,
-    "appos": Relation.APPOSITION,
-    "attr": Relation.PREDICATE,
-    "acomp": Relation.PREDICATE,
-    "oprd": Relation.PREDICATE,
-    "xcomp": Relation.INFINITIVE,
-    "ccomp": Relation.CLAUSE,
-    "advcl": Relation.CLAUSE,
-    "csubj": Relation.CLAUSE,
-    "acl": Relation.CLAUSE,
-    "relcl": Relation.CLAUSE,
-}
+_HEAD_LEFT = {relation: SYMBOL_SEPARATOR + encode((Join(relation, False),)) for relation in Relation}
+_HEAD_RIGHT = {relation: SYMBOL_SEPARATOR + encode((Join(relation, True),)) for relation in Relation}
+_RIGHT_FIRST = frozenset({"VERB", "AUX", "ADP", "SCONJ"})
+_SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
+_OUT_OF_TURN = frozenset({"prt", "conj", "parataxis"})
+_DESCRIBING = frozenset({"amod", "acl", "relcl"})
 _RELATIVE_PRONOUNS = frozenset({"who", "whom", "which", "that"})
 
 
-class Token(NamedTuple):
-    """One token of a sentence. `head` indexes the same sentence; a root is its own head."""
+def constituents(tokens: Sequence[Token], heads: Sequence[int], levels: Sequence[int] | None = None) -> str:
+    """The encoded tree of one sentence, which is empty if no word is kept. A root is its own head.
 
-    form: str
-    lemma: str
-    pos: str
-    tag: str
-    label: str
-    head: int
+    `levels` comes with a constituency parse: a head takes its dependents of a lower level first, so that
+    every given bracket survives.
+    """
+    if len(tokens) > MAX_TOKENS:
+        raise LimitError(f"the sentence has {len(tokens):,} tokens, and the limit is {MAX_TOKENS:,}")
+    dependents: dict[int, list[int]] = {head: [] for head in heads}
+    roots: list[int] = []
+    for index, head in enumerate(heads):
+        (roots if head == index else dependents[head]).append(index)
+    inner = list(roots)
+    for index in inner:  # grows as it goes, so that every head comes before its dependents
+        inner += filter(dependents.__contains__, dependents[index])
+    if len(inner) < len(dependents):
+        raise InputError("the heads of the sentence form a cycle")
 
-
-class _Subtree(NamedTuple):
-    symbols: list[Symbol]
-    relation: Relation  # to whichever word it goes on to join
-
-
-def constituents(tokens: Sequence[Token]) -> Tree:
-    """The tree of one sentence, which is empty if no word is kept."""
-    dependents: list[list[int]] = [[] for _ in tokens]
-    order = []
-    for index, token in enumerate(tokens):
-        (order if token.head == index else dependents[token.head]).append(index)
-    roots = list(order)
-    for index in order:  # grows as it goes, so that every head comes before its dependents
-        order.extend(dependents[index])
-
-    built: dict[int, _Subtree] = {}
-    for index in reversed(order):
+    trees = [token.leaf for token in tokens]
+    relations = [
+        _role_of_noun(token, [tokens[i] for i in dependents.get(index, ())])
+        if token.label in _DESCRIBING and token.pos == "VERB"
+        else token.relation
+        for index, token in enumerate(tokens)
+    ]
+    for index in reversed(inner):
         token = tokens[index]
-        below = [dependent for dependent in dependents[index] if dependent in built]
-        if word := kept_word(token.form, token.lemma, token.pos):
-            left = [(built[i], True) for i in reversed(below) if i < index]
-            right = [(built[i], False) for i in below if i > index]
-            symbols = _attach(word, right + left if token.pos in ("VERB", "ADP") else left + right)
-            built[index] = _Subtree(symbols, _relation(tokens, index, dependents[index]))
+        below = [i for i in dependents[index] if trees[i]]
+        if len(below) > 1:
+            below = _in_turn(index, below, tokens, dependents)
+            if levels:
+                below.sort(key=levels.__getitem__)
+        if tree := token.leaf:
+            for i in below:
+                if i < index:
+                    tree = f"{trees[i]}{SYMBOL_SEPARATOR}{tree}{_HEAD_RIGHT[relations[i]]}"
+                else:
+                    tree = f"{tree}{SYMBOL_SEPARATOR}{trees[i]}{_HEAD_LEFT[relations[i]]}"
+            trees[index] = tree
         elif below:
-            built[index] = _Subtree(_in_order([built[i] for i in below], token.pos == "AUX"), Relation.OTHER)
-    tops = [built[root] for root in roots if root in built]
-    return tuple(_in_order(tops, copula=False)) if tops else ()
+            trees[index] = _headless(below, trees, relations, copula=token.pos == "AUX")
+            relations[index] = Relation.OTHER
+    tops = [root for root in roots if trees[root]]
+    return _headless(tops, trees, relations, copula=False) if tops else ""
 
 
-@lru_cache(maxsize=1 << 16)
-def kept_word(form: str, lemma: str, pos: str) -> Word | None:
-    """The leaf for a token, or None if it is a function word, a number, a sign or an address."""
-    text = unicodedata.normalize("NFC", lemma.lower())
-    if pos not in KEPT or not any(map(str.isalpha, text)) or any(sign in text for sign in "()/@<>="):
-        return None
-    return Word(text, unicodedata.normalize("NFC", form.lower()), pos)
+def _in_turn(
+    head: int, below: list[int], tokens: Sequence[Token], dependents: dict[int, list[int]]
+) -> list[int]:
+    """The order in which a head takes its dependents, which are given from left to right."""
+    split = bisect(below, head)
+    left, right = below[:split][::-1], below[split:]
+    if tokens[head].pos not in _RIGHT_FIRST:
+        return left + right
+    for i in [i for i in right if tokens[i].label in _OUT_OF_TURN]:
+        if tokens[i].label == "prt":  # "give it up" and "give up on it" share (give up)
+            right.remove(i)
+            right.insert(0, i)
+        elif any(tokens[j].label in _SUBJECTS for j in dependents.get(i, ())):  # a clause beside this one
+            right.remove(i)
+            left.append(i)
+    return right + left
 
 
-def _attach(head: Word, dependents: list[tuple[_Subtree, bool]]) -> list[Symbol]:
-    symbols: list[Symbol] = [head]
-    for dependent, on_the_left in dependents:
-        if on_the_left:
-            symbols[:0] = dependent.symbols
+def _headless(below: list[int], trees: list[str], relations: list[Relation], copula: bool) -> str:
+    """Join the dependents of a dropped word. The first stands in for it, until a copula meets its subject."""
+    first = below[0]
+    tree = trees[first]
+    said = (
+        relations[first] if relations[first] in (Relation.PREDICATE, Relation.PREPOSITION) else Relation.OTHER
+    )
+    for i in below[1:]:
+        is_subject = copula and relations[i] is Relation.SUBJECT
+        relation = said if is_subject else Relation.OTHER
+        if i < first:
+            tree = (
+                f"{trees[i]}{SYMBOL_SEPARATOR}{tree}{(_HEAD_LEFT if is_subject else _HEAD_RIGHT)[relation]}"
+            )
         else:
-            symbols += dependent.symbols
-        symbols.append(Join(dependent.relation, on_the_left))
-    return symbols
+            tree = (
+                f"{tree}{SYMBOL_SEPARATOR}{trees[i]}{(_HEAD_RIGHT if is_subject else _HEAD_LEFT)[relation]}"
+            )
+    return tree
 
 
-def _in_order(dependents: list[_Subtree], copula: bool) -> list[Symbol]:
-    """Join the dependents of a dropped word. Around a copula, the subject becomes the head."""
-    symbols = dependents[0].symbols
-    has_subject = copula and dependents[0].relation is Relation.SUBJECT
-    for dependent in dependents[1:]:
-        becomes_head = copula and not has_subject and dependent.relation is Relation.SUBJECT
-        said_of_subject = has_subject and dependent.relation in (Relation.PREDICATE, Relation.PREPOSITION)
-        symbols += dependent.symbols
-        symbols.append(Join(dependent.relation if said_of_subject else Relation.OTHER, becomes_head))
-        has_subject = has_subject or becomes_head
-    return symbols
-
-
-def _relation(tokens: Sequence[Token], index: int, dependents: list[int]) -> Relation:
-    """A token's relation to its head. A verb that describes a noun says which role the noun plays."""
-    token = tokens[index]
-    if token.pos == "VERB" and token.label in ("amod", "acl", "relcl"):
-        labels = {tokens[i].label: tokens[i] for i in dependents}
-        if token.label != "relcl":
-            if token.tag == "VBG":
-                return Relation.SUBJECT_OF
-            if token.tag == "VBN":
-                return Relation.OBJECT_OF
-        else:
-            for label, relation in (("nsubj", Relation.SUBJECT_OF), ("nsubjpass", Relation.OBJECT_OF)):
-                if label in labels and labels[label].form.lower() in _RELATIVE_PRONOUNS:
-                    return relation
-            if "dobj" in labels:
-                if labels["dobj"].form.lower() in _RELATIVE_PRONOUNS:
-                    return Relation.OBJECT_OF
-            elif "nsubj" in labels and not labels.keys() & {"advmod", "prep", "xcomp", "ccomp"}:
-                return Relation.OBJECT_OF
-    return _RELATIONS.get(token.label, Relation.OTHER)
+def _role_of_noun(verb: Token, dependents: list[Token]) -> Relation:
+    """The relation of a verb that describes a noun says which role the noun plays."""
+    if verb.label != "relcl":
+        return {"VBG": Relation.SUBJECT_OF, "VBN": Relation.OBJECT_OF}.get(verb.tag, verb.relation)
+    labels = {token.label: token.form.lower() in _RELATIVE_PRONOUNS for token in dependents}
+    if labels.get("nsubj"):
+        return Relation.SUBJECT_OF
+    if labels.get("nsubjpass") or labels.get("dobj"):
+        return Relation.OBJECT_OF
+    if "nsubj" in labels and not labels.keys() & {"dobj", "advmod", "prep", "xcomp", "ccomp"}:
+        return Relation.OBJECT_OF
+    return verb.relation

@@ -1,4 +1,4 @@
-"""The errors that callers are meant to catch. Each message names the cause and, where there is one, the fix."""
+"""The errors that callers are meant to catch. Each message names the cause and any fix."""
 
 
 class DistgraphError(Exception):

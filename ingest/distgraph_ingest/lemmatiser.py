@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Any
 
+import msgpack
+
 from distgraph_ingest.models import fetch_model
 
 # spaCy's tables are keyed by its hash of the name of each part of speech.
@@ -33,12 +35,14 @@ def bare_lemmas(form: str) -> list[str]:
     return list(dict.fromkeys(lemma for lemma, pos in found if pos in ("NOUN", "VERB")))
 
 
+def read_packed(*path: str) -> Any:
+    """A file of the default pipeline."""
+    return msgpack.unpackb(fetch_model().joinpath(*path).read_bytes(), strict_map_key=False)
+
+
 @cache
 def _tables() -> dict[str, tuple[frozenset[str], dict[str, list[str]], list[list[str]]]]:
-    from srsly import msgpack
-
-    packed = (fetch_model() / "lemmatizer" / "lookups" / "lookups.bin").read_bytes()
-    tables: Any = msgpack.loads(packed, raw=False, strict_map_key=False)
+    tables = read_packed("lemmatizer", "lookups", "lookups.bin")
     return {
         pos: (
             frozenset(tables["lemma_index"][key]),

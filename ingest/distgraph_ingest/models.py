@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -53,6 +54,22 @@ def model_name(model: str = DEFAULT_MODEL) -> str:
     return f"{name}+{hashlib.sha256(description).hexdigest()[:8]}" if meta["version"] == "0.0.0" else name
 
 
+def weights_name(model: str) -> str:
+    """The name of published benepar weights or, for a folder, its name and a hash of its files."""
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        return model
+    files = sorted(path for path in folder.iterdir() if path.is_file())
+    hashes = "".join(_sha256(path, path.stat().st_mtime_ns) for path in files)
+    return f"{folder.resolve().name}+{hashlib.sha256(hashes.encode()).hexdigest()[:8]}"
+
+
+@cache
+def _sha256(path: Path, modified: int = 0) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def _supplied(model: str) -> Path | None:
     """The folder that the user named or installed; None for a model that we fetch."""
     spec = find_spec(model) if model.isidentifier() else None
@@ -84,9 +101,7 @@ def _install(model: str, folder: Path) -> None:
                 f"Install it yourself (`python -m spacy download {model}`), or copy its folder from "
                 f"another machine to {folder}, or pass --model FOLDER."
             ) from error
-        with archive.open("rb") as file:
-            found = hashlib.file_digest(file, "sha256").hexdigest()
-        if found != _SHA256[model]:
+        if (found := _sha256(archive)) != _SHA256[model]:
             raise ParserError(
                 f"the download of {model} has SHA-256 {found}, not {_SHA256[model]}, and was discarded. "
                 "Try again, or pass --model FOLDER."

@@ -10,7 +10,7 @@ from distgraph_ingest.dependencies import RULES_VERSION
 from distgraph_ingest.document import Sentence
 from distgraph_ingest.errors import InputError, ParserError
 from distgraph_ingest.lemmatiser import bare_lemmas
-from distgraph_ingest.models import DEFAULT_MODEL, fetch_model, model_name
+from distgraph_ingest.models import DEFAULT_MODEL, fetch_model, model_name, weights_name
 from distgraph_ingest.sources import text_document
 from distgraph_ingest.tree import decode, words
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 PARSERS = ("spacy", "benepar")
 
+_BENEPAR_MODEL = "benepar_en3"
+_FAST_MODEL = "en_core_web_sm-3.8.0"
 _MAX_STRINGS = 600_000  # a pipeline that has met more is loaded afresh, which bounds its memory
 _BATCH = 16  # passages that `parse_text` takes at a time, so that other threads get their turn
 
@@ -51,7 +53,10 @@ class ParserChoice(_Choice):
 
 def parser_name(choice: ParserChoice) -> str:
     """What a stored document records of its parser. It changes whenever the trees might."""
-    return f"spacy {model_name(choice.pipeline)} rules-{RULES_VERSION}"
+    name = f"spacy {model_name(choice.pipeline)} rules-{RULES_VERSION}"
+    if choice.parser == "benepar":
+        return f"benepar {weights_name(choice.model or _BENEPAR_MODEL)} {name}"
+    return name
 
 
 def parse_text(text: str, choice: ParserChoice) -> list[Sentence]:
@@ -104,6 +109,13 @@ def _is_at_hand(model: str) -> bool:
 
 
 def _load(choice: ParserChoice) -> "SpacyParser":
+    from distgraph_ingest.benepar_parser import BeneparParser
+    from distgraph_ingest.fast.parser import FastParser
     from distgraph_ingest.spacy_parser import SpacyParser, load_pipeline
 
-    return SpacyParser(load_pipeline(fetch_model(choice.pipeline)))
+    folder = fetch_model(choice.pipeline)
+    if choice.parser == "benepar":
+        return BeneparParser(load_pipeline(folder), choice.model or _BENEPAR_MODEL)
+    if model_name(choice.pipeline) == _FAST_MODEL:
+        return FastParser(load_pipeline(folder))
+    return SpacyParser(load_pipeline(folder))

@@ -138,7 +138,7 @@ def _shown(done: Iterable[tuple[Task, _Results]]) -> Generator[tuple[Task, _Resu
     from tqdm import tqdm
 
     with tqdm(unit=" sentences", unit_scale=True, leave=False) as bar:
-        start = parts = 0
+        start, parts = 0.0, 0
         for task, results in done:
             bar.update(sum(len(result) for result in results if isinstance(result, list)))
             if task.large:

@@ -80,8 +80,9 @@ class _Paragraph:
 def _first_piece(window: str, after_break: bool) -> tuple[int, bool]:
     """How much of the window makes the next passage, and whether that breaks a sentence."""
     if after_break and (end := _FIRST_END.search(window)) and end.start() < MAX_PASSAGE:
-        # The run without punctuation stops here. A capital is the only sign of where the next sentence began.
-        if capital := _LAST_CAPITAL.match(window, 0, end.start()):
+        # The run without punctuation stops here, and only a capital tells where the next sentence began.
+        capital = _LAST_CAPITAL.match(window, 0, end.start())
+        if capital:
             return capital.end(), False
     if len(window) <= MAX_PASSAGE:
         return len(window), False

@@ -74,7 +74,7 @@ def read_paths(
     if options.format not in (None, *FORMATS):
         raise InputError(f'the format "{options.format}" is not known; choose {", ".join(FORMATS)}')
     check_encoding(options.encoding)
-    names = list(map(os.fspath, paths))
+    names = [os.fspath(path) for path in paths]
     for name in names:
         if name != STANDARD_INPUT and not os.path.exists(name):  # noqa: PTH110 (Path("") exists)
             raise InputError(f"there is no file or folder {name!r}")

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
-from distgraph_ingest.dependencies import Token, constituents
+from distgraph_ingest.dependencies import constituents
 from distgraph_ingest.errors import ParserError
-from distgraph_ingest.tree import encode
+from distgraph_ingest.hyphens import rejoin
+from distgraph_ingest.tokens import Token, token
+from distgraph_ingest.universal import reshape
 
 Parsed = list[tuple[str, str]]  # the text and the encoded tree of each sentence of a passage
 
@@ -30,28 +32,43 @@ class SpacyParser:
 
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp
+        self._universal = any("obj" in labels for labels in nlp.pipe_labels.values())
 
     def parse(self, texts: Sequence[str], split: bool) -> list[Parsed]:
-        """The sentences of each text. Unless `split`, a text is one sentence."""
-        return [list(_sentences(doc)) for doc in self.nlp.pipe(self.tokenise(texts, split), batch_size=64)]
+        """The sentences of each text that keep a word. Unless `split`, a text is one sentence."""
+        return [
+            list(self._sentences(doc)) for doc in self.nlp.pipe(self.tokenise(texts, split), batch_size=64)
+        ]
 
     def tokenise(self, texts: Sequence[str], split: bool) -> list[Doc]:
+        """Unless `split`, the parser is forbidden to start a second sentence."""
         docs = [self.nlp.make_doc(text) for text in texts]
         if not split:
             for doc in docs:
-                for token in doc[1:]:
-                    token.is_sent_start = False
+                for word in doc[1:]:
+                    word.is_sent_start = False
         return docs
+
+    def tree(self, tokens: list[Token], heads: list[int], spaces: Sequence[int], text: str) -> str:
+        """The encoded tree of one parsed sentence."""
+        if "-" in text:
+            rejoin(tokens, heads, spaces)
+        if self._universal:
+            reshape(tokens, heads)
+        return constituents(tokens, heads)
 
     def strings(self) -> int:
         """How many strings the pipeline has met. It never forgets one."""
         return len(self.nlp.vocab.strings)
 
+    def _sentences(self, doc: Doc) -> Iterator[tuple[str, str]]:
+        for span in doc.sents:
+            if tree := self.tree(*read_span(span), [bool(word.whitespace_) for word in span], span.text):
+                yield span.text, tree
 
-def _sentences(doc: Doc) -> Iterator[tuple[str, str]]:
-    for span in doc.sents:
-        tokens = [
-            Token(t.text, t.lemma_ or t.text, t.pos_, t.tag_, t.dep_, t.head.i - span.start) for t in span
-        ]
-        if tree := constituents(tokens):
-            yield span.text, encode(tree)
+
+def read_span(span: Span) -> tuple[list[Token], list[int]]:
+    """The tokens of a sentence, and their heads. A word whose head lies outside it is a root."""
+    tokens = [token(word.text, word.lemma_ or word.text, word.pos_, word.tag_, word.dep_) for word in span]
+    heads = [word.head.i if span.start <= word.head.i < span.end else word.i for word in span]
+    return tokens, [head - span.start for head in heads]

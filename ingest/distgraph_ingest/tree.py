@@ -61,7 +61,7 @@ FIELD_SEPARATOR = "\x1f"
 
 
 def fold(tree: Tree, word: Callable[[Word], T], join: Callable[[T, T, Join], T]) -> list[T]:
-    """Reduce a tree from its leaves up. Returns a value for each root: one, unless the text has no structure."""
+    """Reduce a tree from its leaves up. There is one result, unless the text has no structure."""
     stack: list[T] = []
     for symbol in tree:
         if isinstance(symbol, Word):

@@ -73,7 +73,7 @@ class LocalWorkers:
         except BrokenExecutor as error:
             if attempt == _ATTEMPTS:
                 raise ParserError(
-                    f"a parsing process died {_ATTEMPTS} times, perhaps for lack of memory; try fewer --workers"
+                    f"a worker died {_ATTEMPTS} times, perhaps for lack of memory; try fewer --workers"
                 ) from error
             return self._result(task, self._submit(task), attempt + 1)
         finally:
@@ -111,7 +111,8 @@ class Cluster:
         except ImportError as error:
             raise ParserError('--scheduler needs Dask: install distgraph with its "dask" extra') from error
         try:
-            self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            connect: Any = Client
+            self._client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from error
         self._address = address

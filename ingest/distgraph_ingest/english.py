@@ -1,0 +1,125 @@
+"""A part of speech and a lemma for a word with a Penn tag, by the rules of spaCy's English pipeline.
+
+The rules are read from the pipeline's own files, and applied once for each kind of word that they tell apart.
+This needs no import of spaCy, and gives the words of a treebank the lemmas that they would have in prose.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from distgraph_ingest.lemmatiser import TABLE_KEYS, english_lemmas, read_packed
+from distgraph_ingest.tokens import Token, token
+
+_NONE: frozenset[int] = frozenset()
+
+
+class _Rule(NamedTuple):
+    """Wherever one word, or two in a row, meet the `conditions`, the one at `place` gets `attributes`."""
+
+    conditions: list[dict[str, Any]]
+    attributes: dict[str, str]
+    place: int
+
+
+class Tagged(NamedTuple):
+    """A token as it is alone, and the rules about two words in which it could be the first or the second."""
+
+    token: Token
+    first_in: frozenset[int]
+    second_in: frozenset[int]
+
+
+@lru_cache(maxsize=1 << 17)
+def tagged(form: str, tag: str, label: str, paired: frozenset[int] = _NONE) -> Tagged:
+    """`paired` numbers the rules about two words that are known to apply to this one."""
+    lower = form.lower()
+    attributes, first_in, second_in = _apply(lower if _named().search(lower) else "", tag, label, paired)
+    pos = attributes.get("POS", "")
+    lemma = attributes.get("LEMMA", lower)
+    if "LEMMA" not in attributes and pos in TABLE_KEYS and _is_inflected(pos, attributes.get("MORPH", "")):
+        lemma = english_lemmas(lower, pos)[0]
+    return Tagged(token(form, lemma, pos, tag, label), first_in, second_in)
+
+
+def in_context(words: Sequence[Tagged]) -> list[Token]:
+    """The tokens of consecutive words, once the rules about pairs such as "there is" have had their say."""
+    tokens = [word.token for word in words]
+    paired: dict[int, frozenset[int]] = {}
+    for index in [index for index, word in enumerate(words) if word.second_in and index]:
+        for number in words[index - 1].first_in & words[index].second_in:
+            at = index - 1 + _rules()[number].place
+            paired[at] = paired.get(at, _NONE) | {number}
+            tokens[at] = tagged(tokens[at].form, tokens[at].tag, tokens[at].label, paired[at]).token
+    return tokens
+
+
+@lru_cache(maxsize=1 << 14)
+def _apply(
+    lower: str, tag: str, label: str, paired: frozenset[int]
+) -> tuple[dict[str, str], frozenset[int], frozenset[int]]:
+    word = {"LOWER": lower, "TAG": tag, "DEP": label, "IS_SPACE": False}
+    attributes: dict[str, str] = {}
+    sides: tuple[set[int], set[int]] = set(), set()
+    for number, rule in _rules_for(tag):
+        if len(rule.conditions) == 2:
+            for side, condition in zip(sides, rule.conditions, strict=True):
+                if _meets(word, condition):
+                    side.add(number)
+        if number in paired or (len(rule.conditions) == 1 and _meets(word, rule.conditions[0])):
+            attributes |= rule.attributes  # a later rule wins
+    return attributes, frozenset(sides[0]), frozenset(sides[1])
+
+
+def _meets(word: dict[str, Any], condition: dict[str, Any]) -> bool:
+    for name, wanted in condition.items():
+        if not isinstance(wanted, dict):
+            met = word[name] == wanted
+        elif "REGEX" in wanted:
+            met = bool(re.search(wanted["REGEX"], word[name]))
+        else:
+            met = word[name] in wanted["IN"] if "IN" in wanted else word[name] not in wanted["NOT_IN"]
+        if not met:
+            return False
+    return True
+
+
+@cache
+def _is_inflected(pos: str, morphology: str) -> bool:
+    features = dict(feature.split("=") for feature in morphology.split("|") if "=" in feature)
+    present = features.get("VerbForm") == "Fin" and features.get("Tense") == "Pres"
+    return not (
+        features.get("VerbForm") in ("Inf", "None")
+        or features.get("Degree") == "Pos"
+        or (pos == "NOUN" and features.get("Number") == "Sing")
+        or (pos == "VERB" and present and "Number" not in features)
+    )
+
+
+@cache
+def _rules() -> list[_Rule]:
+    return [
+        _Rule(conditions, rule["attrs"], rule.get("index", 0))
+        for rule in read_packed("attribute_ruler", "patterns")
+        for conditions in rule["patterns"]
+    ]
+
+
+@lru_cache(maxsize=256)
+def _rules_for(tag: str) -> list[tuple[int, _Rule]]:
+    """The numbered rules that do not ask for some other tag."""
+    return [
+        (number, rule)
+        for number, rule in enumerate(_rules())
+        if any(_meets({"TAG": tag}, {"TAG": condition.get("TAG", tag)}) for condition in rule.conditions)
+    ]
+
+
+@cache
+def _named() -> re.Pattern[str]:
+    """Matches the words that some rule mentions. The rules treat all others alike."""
+    asked = [c["LOWER"] for rule in _rules() for c in rule.conditions if "LOWER" in c]
+    listed = [w for each in asked for w in (each.get("IN", []) if isinstance(each, dict) else [each])]
+    patterns = [each["REGEX"] for each in asked if isinstance(each, dict) and "REGEX" in each]
+    return re.compile("|".join([f"^(?:{'|'.join(map(re.escape, sorted(set(listed))))})$", *patterns]))

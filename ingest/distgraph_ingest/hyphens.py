@@ -1,0 +1,52 @@
+"""Put back together the hyphenated words that spaCy's tokeniser splits, such as `e-mail` and `well-known`."""
+
+from collections.abc import Sequence
+
+from distgraph_ingest.tokens import KEPT, Token, token
+
+_MODIFIERS = frozenset({"amod", "compound", "nmod", "acomp", "oprd"})
+
+
+def rejoin(tokens: list[Token], heads: list[int], spaces: Sequence[int]) -> None:
+    """Give each such word to the part nearest the root, and drop the other parts, in place."""
+    runs: list[list[int]] = []
+    for i in range(1, len(tokens) - 1):
+        if tokens[i].form == "-" and not spaces[i - 1] and not spaces[i]:
+            if tokens[i - 1].form[-1].isalnum() and tokens[i + 1].form[0].isalnum():
+                if runs and runs[-1][1] == i - 1:
+                    runs[-1][1] = i + 1
+                else:
+                    runs.append([i - 1, i + 1])
+    for start, end in runs:
+        parts = range(start, end + 1)
+        top = min(reversed(parts), key=lambda i: _depth(i, heads))
+        word = _whole([tokens[i] for i in parts], tokens[top])
+        for i, head in enumerate(heads):
+            if i != top and start <= head <= end:
+                heads[i] = top
+        for i in parts:
+            if i != top:
+                tokens[i], heads[i] = token("-", "-", "PUNCT", "HYPH", "punct"), top
+        tokens[top] = word
+
+
+def _whole(parts: list[Token], top: Token) -> Token:
+    """Only a plural or a verb in use as one loses its ending: `t-shirts` and `re-elected`, not `well-known`."""
+    form = "-".join(part.form for part in parts[::2])
+    last = parts[-1]
+    pos = top.pos if top.pos in KEPT else last.pos
+    if top.label in _MODIFIERS and pos not in ("NOUN", "PROPN") and (pos != "NUM" or top.label == "amod"):
+        return token(form, form, "ADJ", "JJ", top.label)
+    if pos == "ADP":
+        return token(form, form, "NOUN", "NN", top.label)
+    inflected = last.pos == pos and (pos == "VERB" or top.label not in _MODIFIERS)
+    lemma = form.removesuffix(last.form) + last.lemma if inflected else form
+    return token(form, lemma, pos, top.tag, top.label)
+
+
+def _depth(index: int, heads: list[int]) -> int:
+    depth = 0
+    while heads[index] != index:
+        index = heads[index]
+        depth += 1
+    return depth

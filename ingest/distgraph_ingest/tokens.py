@@ -1,0 +1,97 @@
+"""An analysed token, and what it contributes to a tree: a word or nothing, and a relation."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from distgraph_ingest.tree import Relation, Word, encode
+
+KEPT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "ADP"})
+
+_NOT_IN_A_WORD = re.compile(r"[()/@<>=]")
+
+# The labels of spaCy's English pipelines, which every other scheme is translated into.
+_RELATIONS = {
+    "nsubj": Relation.SUBJECT,
+    "agent": Relation.SUBJECT,
+    "dobj": Relation.OBJECT,
+    "nsubjpass": Relation.OBJECT,
+    "dative": Relation.RECIPIENT,
+    "amod": Relation.MODIFIER,
+    "compound": Relation.COMPOUND,
+    "nmod": Relation.COMPOUND,
+    "poss": Relation.POSSESSOR,
+    "advmod": Relation.ADVERB,
+    "npadvmod": Relation.TIME,
+    "prt": Relation.PARTICLE,
+    "prep": Relation.PREPOSITION,
+    "pobj": Relation.COMPLEMENT,
+    "pcomp": Relation.COMPLEMENT,
+    "conj": Relation.CONJUNCT,
+    "appos": Relation.APPOSITION,
+    "attr": Relation.PREDICATE,
+    "acomp": Relation.PREDICATE,
+    "oprd": Relation.PREDICATE,
+    "xcomp": Relation.INFINITIVE,
+    "ccomp": Relation.CLAUSE,
+    "advcl": Relation.CLAUSE,
+    "csubj": Relation.CLAUSE,
+    "acl": Relation.CLAUSE,
+    "relcl": Relation.CLAUSE,
+}
+# Universal Dependencies, and the arguments of the TIGER scheme that spaCy's German pipelines use.
+_TRANSLATIONS = {
+    "obj": "dobj",
+    "iobj": "dative",
+    "nsubj:pass": "nsubjpass",
+    "aux:pass": "auxpass",
+    "obl:agent": "agent",
+    "obl:tmod": "npadvmod",
+    "obl:npmod": "npadvmod",
+    "obl:unmarked": "npadvmod",
+    "nmod:tmod": "npadvmod",
+    "nmod:poss": "poss",
+    "compound:prt": "prt",
+    "acl:relcl": "relcl",
+    "sb": "nsubj",
+    "oa": "dobj",
+    "da": "dative",
+}
+
+
+class Token(NamedTuple):
+    """Made by `token`. It holds no position, so one object stands for every like occurrence."""
+
+    form: str
+    lemma: str
+    pos: str
+    tag: str
+    label: str
+    leaf: str  # the encoded word; empty if the token is dropped
+    relation: Relation
+
+
+@lru_cache(maxsize=1 << 17)
+def token(form: str, lemma: str, pos: str, tag: str, label: str) -> Token:
+    """`pos` is a Universal tag, `tag` a Penn one where there is one, and `label` the dependency label."""
+    if label not in _TRANSLATIONS:
+        label = label.partition(":")[0]
+    label = _TRANSLATIONS.get(label, label)
+    return Token(form, lemma, pos, tag, label, _leaf(form, lemma, pos), _RELATIONS.get(label, Relation.OTHER))
+
+
+def relabelled(old: Token, label: str) -> Token:
+    """The same word in another relation."""
+    return token(old.form, old.lemma, old.pos, old.tag, label)
+
+
+def _leaf(form: str, lemma: str, pos: str) -> str:
+    """Function words, numbers, signs and addresses are dropped."""
+    if pos not in KEPT or not any(map(str.isalpha, lemma)) or _NOT_IN_A_WORD.search(lemma):
+        return ""
+    return encode((Word(_normal(lemma), _normal(form), pos),))
+
+
+def _normal(text: str) -> str:
+    return unicodedata.normalize("NFC", "_".join(text.lower().split()))
