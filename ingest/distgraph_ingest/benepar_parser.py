@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ class BeneparParser(SpacyParser):
     def __init__(self, nlp: Language, model: str) -> None:
         super().__init__(nlp)
         try:
-            import benepar  # noqa: F401 (registers the component)
+            import_module("benepar")  # which registers its component
         except ImportError as error:
             raise ParserError(
                 '--parser benepar needs distgraph\'s "benepar" extra to be installed'

@@ -2,7 +2,7 @@
 
 import re
 
-from distgraph_ingest.dependencies import constituents
+from distgraph_ingest.dependencies import check_length, constituents
 from distgraph_ingest.errors import InputError, excerpt
 from distgraph_ingest.hyphens import rejoin
 from distgraph_ingest.tokens import Token, token
@@ -42,6 +42,7 @@ def read_conllu(block: str) -> list[tuple[str, str]]:
             form if lemma in ("_", "") else lemma for form, lemma in zip(forms, lemmas, strict=True)
         )
     tokens: list[Token] = list(map(token, forms, lemmas, pos, tags, labels))
+    check_length(tokens)
     if "-" in forms:
         rejoin(tokens, heads, ["SpaceAfter=No" not in note for note in notes])
     if not UNIVERSAL_LABELS.isdisjoint([token.label for token in tokens]):

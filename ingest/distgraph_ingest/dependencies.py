@@ -6,14 +6,14 @@ their encoded form, in which joining two is one concatenation.
 """
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 from distgraph_ingest.errors import InputError, LimitError
 from distgraph_ingest.tokens import Token
 from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Relation, encode
 
 RULES_VERSION = 1  # raise it with any change that alters a tree, so that an ingest parses again
-MAX_TOKENS = 10_000  # in a sentence
+MAX_TOKENS = 4000  # in a sentence
 
 _HEAD_LEFT = {relation: SYMBOL_SEPARATOR + encode((Join(relation, False),)) for relation in Relation}
 _HEAD_RIGHT = {relation: SYMBOL_SEPARATOR + encode((Join(relation, True),)) for relation in Relation}
@@ -24,14 +24,18 @@ _DESCRIBING = frozenset({"amod", "acl", "relcl"})
 _RELATIVE_PRONOUNS = frozenset({"who", "whom", "which", "that"})
 
 
+def check_length(tokens: Sized) -> None:
+    """Refuse a given sentence that is longer than any passage of prose can be."""
+    if len(tokens) > MAX_TOKENS:
+        raise LimitError(f"the sentence has {len(tokens):,} tokens, and the limit is {MAX_TOKENS:,}")
+
+
 def constituents(tokens: Sequence[Token], heads: Sequence[int], levels: Sequence[int] | None = None) -> str:
     """The encoded tree of one sentence, which is empty if no word is kept. A root is its own head.
 
     `levels` comes with a constituency parse: a head takes its dependents of a lower level first, so that
     every given bracket survives.
     """
-    if len(tokens) > MAX_TOKENS:
-        raise LimitError(f"the sentence has {len(tokens):,} tokens, and the limit is {MAX_TOKENS:,}")
     dependents: dict[int, list[int]] = {head: [] for head in heads}
     roots: list[int] = []
     for index, head in enumerate(heads):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from distgraph_ingest.lemmatiser import TABLE_KEYS, english_lemmas, read_packed
+from distgraph_ingest.lemmatiser import TABLE_KEYS, corrected, english_lemmas, read_packed
 from distgraph_ingest.tokens import Token, token
 
 _NONE: frozenset[int] = frozenset()
@@ -40,7 +40,7 @@ def tagged(form: str, tag: str, label: str, paired: frozenset[int] = _NONE) -> T
     lemma = attributes.get("LEMMA", lower)
     if "LEMMA" not in attributes and pos in TABLE_KEYS and _is_inflected(pos, attributes.get("MORPH", "")):
         lemma = english_lemmas(lower, pos)[0]
-    return Tagged(token(form, lemma, pos, tag, label), first_in, second_in)
+    return Tagged(token(form, corrected(form, lemma, pos), pos, tag, label), first_in, second_in)
 
 
 def in_context(words: Sequence[Tagged]) -> list[Token]:

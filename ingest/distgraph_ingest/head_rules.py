@@ -1,7 +1,7 @@
 """Find the head of a Penn Treebank constituent, and label how each other child depends on it.
 
-A child is described by its category: its label without indexes, and after a space, what the rules need to know
-of its inside, as in `NP-SBJ`, `VBD be`, `PP by` or `VP passive`. Function tags help but are not needed.
+A child is described by its category: its label without indexes, and after a space, what the rules need to
+know of its inside, as in `NP-SBJ`, `VBD be`, `PP by` or `VP passive`. Function tags are optional.
 """
 
 from collections.abc import Collection

@@ -11,12 +11,13 @@ def rejoin(tokens: list[Token], heads: list[int], spaces: Sequence[int]) -> None
     """Give each such word to the part nearest the root, and drop the other parts, in place."""
     runs: list[list[int]] = []
     for i in range(1, len(tokens) - 1):
-        if tokens[i].form == "-" and not spaces[i - 1] and not spaces[i]:
-            if tokens[i - 1].form[-1].isalnum() and tokens[i + 1].form[0].isalnum():
-                if runs and runs[-1][1] == i - 1:
-                    runs[-1][1] = i + 1
-                else:
-                    runs.append([i - 1, i + 1])
+        if tokens[i].form != "-" or spaces[i - 1] or spaces[i]:
+            continue
+        if tokens[i - 1].form[-1].isalnum() and tokens[i + 1].form[0].isalnum():
+            if runs and runs[-1][1] == i - 1:
+                runs[-1][1] = i + 1
+            else:
+                runs.append([i - 1, i + 1])
     for start, end in runs:
         parts = range(start, end + 1)
         top = min(reversed(parts), key=lambda i: _depth(i, heads))
@@ -31,7 +32,7 @@ def rejoin(tokens: list[Token], heads: list[int], spaces: Sequence[int]) -> None
 
 
 def _whole(parts: list[Token], top: Token) -> Token:
-    """Only a plural or a verb in use as one loses its ending: `t-shirts` and `re-elected`, not `well-known`."""
+    """A plural or a verb loses its ending, as in `t-shirts` and `re-elected`, but not `well-known`."""
     form = "-".join(part.form for part in parts[::2])
     last = parts[-1]
     pos = top.pos if top.pos in KEPT else last.pos
@@ -46,7 +47,7 @@ def _whole(parts: list[Token], top: Token) -> Token:
 
 def _depth(index: int, heads: list[int]) -> int:
     depth = 0
-    while heads[index] != index:
+    while heads[index] != index and depth < len(heads):  # a file's heads may form a cycle
         index = heads[index]
         depth += 1
     return depth

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-import msgpack
+import msgpack  # type: ignore[import-untyped, unused-ignore]
 
 from distgraph_ingest.models import fetch_model
 
@@ -15,6 +15,23 @@ TABLE_KEYS = {
     "ADV": 0x8B87DE08877749B1,
 }
 
+# Where those tables prefer a rare word or spelling to the common one: "taxes" is not the plural of "taxis".
+_CORRECTIONS = {
+    ("leaves", "NOUN"): "leaf",
+    **{(stem + "es", "NOUN"): stem for stem in ("tax", "mass", "ash", "lens", "cross")},
+    **{(stem + "ing", "VERB"): stem for stem in ("sing", "swing", "spring")},
+    **{
+        (stem + ending, "VERB"): stem
+        for stem in ("install", "instill", "distill", "enroll", "fulfill")
+        for ending in ("ed", "ing")
+    },
+}
+
+
+def corrected(form: str, lemma: str, pos: str) -> str:
+    """The lemma to use in place of the one that spaCy's English tables give."""
+    return _CORRECTIONS.get((form.lower(), pos), lemma)
+
 
 def english_lemmas(form: str, pos: str) -> list[str]:
     """The lemmas that an inflected, lower-case form may have, best first. Never empty."""
@@ -22,7 +39,8 @@ def english_lemmas(form: str, pos: str) -> list[str]:
     stems = [form.removesuffix(old) + new for old, new in rules if form.endswith(old) and form != old]
     listed = [stem for stem in stems if stem in known] + [stem for stem in stems if not stem.isalpha()]
     irregular = [lemma for lemma in reversed(exceptions.get(form, [])) if lemma not in listed]
-    return list(dict.fromkeys(irregular + listed or stems or [form]))
+    found = irregular + listed or stems or [form]
+    return list(dict.fromkeys([corrected(form, found[0], pos), *found]))
 
 
 def bare_lemmas(form: str) -> list[str]:

@@ -1,14 +1,14 @@
 """Read Penn Treebank trees, from a file or from benepar, into the same kind of tree that prose gives.
 
-Heads turn the constituents into dependencies, and each remembers the level of its bracket. The binary tree that
-is built from those therefore holds every given bracket.
+Heads turn the constituents into dependencies, and each remembers the level of its bracket. The binary
+tree that is built from those therefore holds every given bracket.
 """
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from distgraph_ingest.dependencies import constituents
+from distgraph_ingest.dependencies import check_length, constituents
 from distgraph_ingest.english import Tagged, in_context, tagged
 from distgraph_ingest.errors import InputError, excerpt
 from distgraph_ingest.head_rules import headed
@@ -100,6 +100,7 @@ def _read_opening(text: str) -> _Opening:
 def _sentence(words: list[_Opening], arcs: list[tuple[int, int, str, int]]) -> list[tuple[str, str]]:
     if not words:
         return []
+    check_length(words)
     heads, labels, levels = list(range(len(words))), ["ROOT"] * len(words), [0] * len(words)
     for dependent, head, label, level in arcs:
         heads[dependent], labels[dependent], levels[dependent] = head, label, level

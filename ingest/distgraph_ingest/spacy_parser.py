@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Span
 from distgraph_ingest.dependencies import constituents
 from distgraph_ingest.errors import ParserError
 from distgraph_ingest.hyphens import rejoin
+from distgraph_ingest.lemmatiser import corrected
 from distgraph_ingest.tokens import Token, token
 from distgraph_ingest.universal import reshape
 
@@ -63,12 +64,15 @@ class SpacyParser:
 
     def _sentences(self, doc: Doc) -> Iterator[tuple[str, str]]:
         for span in doc.sents:
-            if tree := self.tree(*read_span(span), [bool(word.whitespace_) for word in span], span.text):
+            if tree := self.tree(*_read_span(span), [bool(word.whitespace_) for word in span], span.text):
                 yield span.text, tree
 
 
-def read_span(span: Span) -> tuple[list[Token], list[int]]:
+def _read_span(span: Span) -> tuple[list[Token], list[int]]:
     """The tokens of a sentence, and their heads. A word whose head lies outside it is a root."""
-    tokens = [token(word.text, word.lemma_ or word.text, word.pos_, word.tag_, word.dep_) for word in span]
+    lemmas = [word.lemma_ or word.text for word in span]
+    if span.vocab.lang == "en":
+        lemmas = [corrected(word.text, lemma, word.pos_) for word, lemma in zip(span, lemmas, strict=True)]
+    tokens = [token(w.text, lemma, w.pos_, w.tag_, w.dep_) for w, lemma in zip(span, lemmas, strict=True)]
     heads = [word.head.i if span.start <= word.head.i < span.end else word.i for word in span]
     return tokens, [head - span.start for head in heads]

@@ -4,12 +4,14 @@ There a preposition heads its noun, a copula its predicate, each conjunct the ne
 the others. A parse that is in that scheme already has none of the labels that are acted on here.
 """
 
+from itertools import pairwise
+
 from distgraph_ingest.tokens import Token, relabelled
 
 UNIVERSAL_LABELS = frozenset({"case", "cop", "flat", "obl"})
 
 _OF_THE_CLAUSE = frozenset(
-    {"nsubj", "csubj", "expl", "aux", "cop", "mark", "advcl", "ccomp", "parataxis", "npadvmod", "discourse"}
+    {"nsubj", "csubj", "expl", "aux", "cop", "mark", "advcl", "parataxis", "npadvmod", "discourse"}
 )
 _ACTED_ON = UNIVERSAL_LABELS | {"conj"}
 
@@ -20,7 +22,7 @@ def reshape(tokens: list[Token], heads: list[int]) -> None:
     for index in [i for i, token in enumerate(tokens) if token.label in _ACTED_ON and heads[i] != i]:
         found[tokens[index].label].setdefault(heads[index], []).append(index)
     for conjuncts in found["conj"].values():
-        for previous, conjunct in zip(conjuncts, conjuncts[1:], strict=False):
+        for previous, conjunct in pairwise(conjuncts):
             heads[conjunct] = previous
 
     promoted: dict[int, int] = {}  # a word, and the one that has taken its place
@@ -61,10 +63,8 @@ def reshape(tokens: list[Token], heads: list[int]) -> None:
         clauses = {heads[i] for i, token in enumerate(tokens) if token.label in ("nsubj", "nsubjpass")}
         promote(copula, predicate, tokens[top].label, label)
         for index, token in enumerate(tokens):
-            if heads[index] in (predicate, top) and (
-                token.label in _OF_THE_CLAUSE
-                or index < copula < predicate
-                or (token.label == "conj" and (token.pos == "VERB" or index in clauses))
-            ):
-                if index not in (predicate, top):
-                    heads[index] = copula
+            if heads[index] not in (predicate, top) or index in (predicate, top):
+                continue
+            joins_clause = token.label == "conj" and (token.pos == "VERB" or index in clauses)
+            if token.label in _OF_THE_CLAUSE or index < copula < predicate or joins_clause:
+                heads[index] = copula

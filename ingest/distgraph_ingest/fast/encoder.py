@@ -1,7 +1,7 @@
 """The pipeline's `tok2vec`: an embedding for each token, then layers that mix in its two neighbours.
 
-An embedding depends on the token alone, so it is computed once for each distinct one. The layers run on blocks
-that stay in the processor's cache, through NumPy's BLAS.
+An embedding depends on the token alone, so it is computed once for each distinct one. The layers run on
+blocks that stay in the processor's cache, through NumPy's BLAS.
 """
 
 from typing import Any
@@ -19,7 +19,7 @@ class _Layer:
     """Maxout, then layer normalisation."""
 
     def __init__(self, maxout: Any, norm: Any) -> None:
-        self.width, pieces, inputs = maxout.get_param("W").shape
+        self.width = len(maxout.get_param("W"))
         self._weights = np.ascontiguousarray(maxout.get_param("W").transpose(1, 2, 0))
         self._bias = np.ascontiguousarray(maxout.get_param("b").T[:, None, :])
         self._gain, self._shift = norm.get_param("G"), norm.get_param("b")
@@ -40,7 +40,7 @@ class Encoder:
 
     def __init__(self, tok2vec: Any) -> None:
         (features, _, self._hash_embed, mix, _), windows = tok2vec.layers[0].layers, tok2vec.layers[1]
-        self.columns: list[str] = features.attrs["columns"]
+        self.columns: list[int | str] = features.attrs["columns"]
         (self._mix,) = _layers(mix)
         self._windows = _layers(windows)
         self._rows: dict[bytes, int] = {}
@@ -60,10 +60,10 @@ class Encoder:
                 mixed += block[1:-1]
                 block = mixed
             result[start : start + len(block)] = block
-        return result[places]
+        return np.take(result, places, axis=0)
 
     def _embed(self, features: NDArray[np.uint64]) -> Floats:
-        keys: list[bytes] = row_keys(features)
+        keys: list[bytes] = _row_keys(features)
         if len(self._rows) + len(keys) > len(self._embeddings):
             self._rows.clear()
             self._embeddings = np.zeros((max(_MAX_KNOWN, len(keys)), self._mix.width), np.float32)
@@ -76,7 +76,7 @@ class Encoder:
         return self._embeddings[list(map(self._rows.__getitem__, keys))]
 
 
-def row_keys(table: NDArray[np.uint64]) -> list[bytes]:
+def _row_keys(table: NDArray[np.uint64]) -> list[bytes]:
     """Each row as a dictionary key."""
     keys: list[bytes] = np.ascontiguousarray(table).view(f"V{8 * table.shape[1]}").ravel().tolist()
     return keys

@@ -36,7 +36,7 @@ class FastParser(SpacyParser):
         self._threads = ThreadpoolController()
 
     def parse(self, texts: Sequence[str], split: bool) -> list[Parsed]:
-        docs = self.tokenise(texts, split)
+        docs: list[Any] = self.tokenise(texts, split)
         lengths = [len(doc) for doc in docs]
         bounds = list(accumulate(lengths, initial=0))
         features = np.concatenate([doc.to_array(self._encoder.columns) for doc in docs])
