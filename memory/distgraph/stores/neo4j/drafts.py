@@ -1,0 +1,76 @@
+"""Drafts own the parts that no published document does, while those go in or out a transaction at a time."""
+
+import json
+import math
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from distgraph.stores.neo4j import graph, parts
+from distgraph.stores.neo4j.connection import Connection, Run
+from distgraph.stores.neo4j.counting import tally
+from distgraph.stores.neo4j.presence import absent
+
+# A draft's `sentences` is how many its writer has stored. It is -1 once the draft is on its way out,
+# so a writer that was wrongly taken for dead cannot go on to publish what is left.
+_NEXT_PARTS = """
+MATCH (d:DistgraphDraft {memory: $memory}) WHERE d.document > 0 AND d.writer IN $writers
+WITH d LIMIT 5000 SET d.sentences = -1
+WITH d MATCH (p:DistgraphPart {memory: $memory, document: d.document}) WHERE p.first > 0
+RETURN elementId(p), p.size"""
+
+_TAKE = """
+UNWIND $parts AS id MATCH (p:DistgraphPart) WHERE elementId(p) = id
+WITH p, p.trees AS trees DELETE p RETURN trees"""
+
+_DROP_EMPTY = """
+MATCH (d:DistgraphDraft {memory: $memory}) WHERE d.document > 0 AND d.writer IN $writers
+WITH d, EXISTS { (p:DistgraphPart {memory: $memory, document: d.document}) WHERE p.first > 0 } AS left
+FOREACH (_ IN CASE WHEN left THEN [] ELSE [1] END | DELETE d)
+RETURN count(CASE WHEN left THEN 1 END)"""
+
+
+def progress(run: Run, document: int) -> int:
+    """How many sentences of a draft are stored: 0 if there is no such draft, -1 if it is being removed."""
+    query = "MATCH (d:DistgraphDraft {memory: $memory, document: $document}) RETURN d.sentences"
+    return next((sentences for (sentences,) in run(query, document=document)), 0)
+
+
+def record(run: Run, writer: str, sentences: Mapping[int, int]) -> None:
+    """Set the `progress` of documents, making their drafts if need be."""
+    query = """
+        UNWIND $rows AS row MERGE (d:DistgraphDraft {memory: $memory, document: row[0]})
+        SET d.writer = $writer, d.sentences = row[1]"""
+    run(query, writer=writer, rows=list(sentences.items()))
+
+
+def drop(run: Run, document: int) -> None:
+    """End a draft whose parts now belong to a published document."""
+    run("MATCH (d:DistgraphDraft {memory: $memory, document: $document}) DELETE d", document=document)
+
+
+def exist(run: Run) -> bool:
+    """Whether the graph holds anything that is not published."""
+    return bool(run("MATCH (d:DistgraphDraft {memory: $memory}) WHERE d.document > 0 RETURN 1 LIMIT 1"))
+
+
+def remove_some(run: Run, state: Mapping[str, Any], writers: Sequence[str]) -> bool:
+    """Uncount one transaction's worth of these writers' drafts, and say whether more is left."""
+    rows = run(_NEXT_PARTS, writers=writers)
+    if chosen := next(parts.groups(rows, lambda row: row[1], parts.TRANSACTION_SIZE), None):
+        taken = run(_TAKE, parts=[id for id, _ in chosen])
+        trees = [tree for (packed,) in taken for tree in parts.trees(packed).split("\n")]
+        graph.apply(run, state["memory"], tally(trees, state["memory"], json.loads(state["settings"])), -1)
+    return bool(run(_DROP_EMPTY, writers=writers)[0][0])
+
+
+def remove(connection: Connection, writers: Sequence[str], until: float = math.inf) -> None:
+    """Uncount these writers' drafts, or as much of them as can be by a `time.monotonic` deadline."""
+    while connection.locked(lambda run, state: remove_some(run, state, writers)) and time.monotonic() < until:
+        pass
+
+
+def remove_abandoned(connection: Connection, until: float = math.inf) -> None:
+    """Undo what crashed writers had begun to add, and finish what they had begun to remove."""
+    if writers := absent(connection):
+        remove(connection, writers, until)

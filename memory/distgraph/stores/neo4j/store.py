@@ -1,0 +1,108 @@
+"""A `Store` in Neo4j."""
+
+import json
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from distgraph.errors import InputError, StoreError
+from distgraph.stores.base import FORMAT_VERSION, Changes, Head, Outcome, Quote, StoredDocument, missing
+from distgraph.stores.neo4j import drafts, log, parts, schema, writing
+from distgraph.stores.neo4j.connection import Connection
+from distgraph_ingest.document import Analysed, Sentence
+
+DEFAULT_NAME = "default"
+_LONGEST_NAME = 100
+
+_CREATE = """
+MERGE (m:DistgraphMemory {memory: $memory})
+ON CREATE SET m += $state
+WITH m WHERE m.identity = $state.identity
+MERGE (c:DistgraphCommit {memory: $memory, version: 1})
+SET c.token = m.token, c.checksum = 0, c.added = [], c.sizes = [], c.removed = []"""
+
+_QUOTES = """
+UNWIND range(0, size($places) - 1) AS i
+WITH i, $places[i][0] AS key, $places[i][1] AS position
+MATCH (d:DistgraphDocument {memory: $memory, key: key})
+CALL (key, position) {
+  MATCH (p:DistgraphPart {memory: $memory, document: key}) WHERE position - $longest < p.first <= position
+  RETURN p ORDER BY p.first DESC LIMIT 1
+}
+RETURN i, d.id, position, p.lines[position - p.first], p.texts[position - p.first]"""
+
+
+class Neo4jStore:
+    """The memory of one name on a server."""
+
+    def __init__(self, uri: str, name: str | None = None) -> None:
+        name = DEFAULT_NAME if name is None else name
+        if not (0 < len(name) <= _LONGEST_NAME and name.isprintable()):
+            raise InputError(f"a memory's name must be 1 to {_LONGEST_NAME} printable characters")
+        self.connection = Connection(uri, name)
+        self.address = self.connection.address
+
+    def head(self) -> Head | None:
+        rows = self.connection.run("MATCH (m:DistgraphMemory {memory: $memory}) RETURN properties(m)")
+        return log.head_of(self.connection.state(rows)) if rows else None
+
+    def create(self, settings: Mapping[str, Any]) -> Head:
+        while not (head := self.head()):
+            schema.install(self.connection)
+            state = {"format": FORMAT_VERSION, "settings": json.dumps(settings), "keys": 0, "checksum": 0}
+            fresh = {"identity": secrets.token_hex(16), "version": 1, "token": secrets.token_hex(16)}
+            self.connection.run(_CREATE, state=state | fresh)
+        # The rerun of a crashed ingest may have nothing to put, and must still leave a clean graph.
+        drafts.remove_abandoned(self.connection)
+        return head
+
+    def put(self, documents: Sequence[Analysed]) -> list[Outcome]:
+        return writing.put(self.connection, documents)
+
+    def forget(self, ids: Sequence[str]) -> None:
+        writing.forget(self.connection, ids)
+
+    def changes(self, since: Head | None) -> Changes:
+        return log.changes(self.connection, since)
+
+    def documents(self, offset: int = 0, limit: int | None = None) -> list[StoredDocument]:
+        query = f"""
+            MATCH (d:DistgraphDocument {{memory: $memory}}) WHERE d.key > 0
+            WITH d ORDER BY d.id SKIP $offset {"" if limit is None else "LIMIT $limit"}
+            RETURN collect([d.id, d.sentences, d.parser, d.digest])"""
+        rows = self.connection.run(query, offset=offset, limit=limit)[0][0]
+        return [StoredDocument(*row) for row in rows if None not in row]
+
+    def find(self, ids: Sequence[str]) -> dict[str, StoredDocument]:
+        found = writing.published(self.connection.run, self.connection.memory, ids)
+        return {id: StoredDocument(id, d["sentences"], d["parser"], d["digest"]) for id, d in found.items()}
+
+    def sentences(self, id: str) -> Iterator[list[Sentence]]:
+        if not (document := writing.published(self.connection.run, self.connection.memory, [id]).get(id)):
+            raise missing([id])
+        query = """MATCH (p:DistgraphPart {memory: $memory, document: $key, first: $first})
+                   RETURN p.lines, p.texts, p.trees"""
+        first = 1
+        while first <= document["sentences"]:
+            rows = self.connection.run(query, key=document["key"], first=first)
+            if not rows or None in rows[0]:
+                raise StoreError(f'"{id}" was replaced or forgotten while it was being read; try again')
+            lines, texts, trees = rows[0]
+            yield list(map(Sentence, lines, texts, parts.trees(trees).split("\n")))
+            first += len(lines)
+
+    def quotes(self, places: Sequence[tuple[int, int]]) -> list[Quote | None]:
+        rows = self.connection.run(_QUOTES, places=places, longest=parts.PART_SIZE)
+        found = {i: Quote(*quote) for i, *quote in rows if None not in quote}
+        return [found.get(i) for i in range(len(places))]
+
+    def cache_path(self, head: Head) -> Path:
+        folder = platformdirs.user_cache_path("distgraph") / "arrays"
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder / schema.text_key(self.connection.memory, head.identity)
+
+    def close(self) -> None:
+        self.connection.close()
