@@ -91,9 +91,8 @@ def main():
     print(f"{len(gold):,} sentences, {total['flat']:,} treebank brackets")
     print(f"recall of the treebank's brackets          {total['found'] / total['flat']:.3f}")
     print(f"our brackets that cross none of them       {1 - total['crossing'] / total['ours']:.3f}")
-    print(
-        f"F1 against the binarised treebank          {2 * total['agreed'] / (total['binary'] + total['ours']):.3f}"
-    )
+    f1 = 2 * total["agreed"] / (total["binary"] + total["ours"])
+    print(f"F1 against the binarised treebank          {f1:.3f}")
     print(f"treebank brackets that binarising keeps    {total['survived'] / total['flat']:.3f}")
 
 

@@ -6,7 +6,7 @@ from distgraph_ingest.dependencies import check_length, constituents
 from distgraph_ingest.errors import InputError, excerpt
 from distgraph_ingest.hyphens import rejoin
 from distgraph_ingest.tokens import Token, token
-from distgraph_ingest.universal import UNIVERSAL_LABELS, reshape
+from distgraph_ingest.universal import reshape
 
 _UNIVERSAL_TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SPACE SYM VERB X".split()  # noqa: SIM905
@@ -43,10 +43,10 @@ def read_conllu(block: str) -> list[tuple[str, str]]:
         )
     tokens: list[Token] = list(map(token, forms, lemmas, pos, tags, labels))
     check_length(tokens)
+    _check_rooted(heads)
     if "-" in forms:
         rejoin(tokens, heads, ["SpaceAfter=No" not in note for note in notes])
-    if not UNIVERSAL_LABELS.isdisjoint([token.label for token in tokens]):
-        reshape(tokens, heads)
+    reshape(tokens, heads)
     tree = constituents(tokens, heads)
     given = _TEXT.search(block)
     return [(" ".join((given[1] if given else _surface(rows)).split()), tree)] if tree else []
@@ -63,6 +63,14 @@ def _surface(rows: list[list[str]]) -> str:
         if span:
             covered = int(span[2])
     return "".join(text)
+
+
+def _check_rooted(heads: list[int]) -> None:
+    above = heads
+    for _ in range(len(heads).bit_length()):  # each round doubles how far up `above` points
+        above = [above[head] for head in above]
+    if any(heads[top] != top for top in set(above)):
+        raise InputError("the heads of the sentence form a cycle")
 
 
 def _check(lines: list[str], count: int) -> None:

@@ -8,7 +8,7 @@ their encoded form, in which joining two is one concatenation.
 from bisect import bisect
 from collections.abc import Sequence, Sized
 
-from distgraph_ingest.errors import InputError, LimitError
+from distgraph_ingest.errors import LimitError
 from distgraph_ingest.tokens import Token
 from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Relation, encode
 
@@ -43,8 +43,6 @@ def constituents(tokens: Sequence[Token], heads: Sequence[int], levels: Sequence
     inner = list(roots)
     for index in inner:  # grows as it goes, so that every head comes before its dependents
         inner += filter(dependents.__contains__, dependents[index])
-    if len(inner) < len(dependents):
-        raise InputError("the heads of the sentence form a cycle")
 
     trees = [token.leaf for token in tokens]
     relations = [

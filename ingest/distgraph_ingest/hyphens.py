@@ -47,7 +47,7 @@ def _whole(parts: list[Token], top: Token) -> Token:
 
 def _depth(index: int, heads: list[int]) -> int:
     depth = 0
-    while heads[index] != index and depth < len(heads):  # a file's heads may form a cycle
+    while heads[index] != index:
         index = heads[index]
         depth += 1
     return depth

@@ -15,8 +15,8 @@ from distgraph_ingest.head_rules import headed
 from distgraph_ingest.hyphens import rejoin
 from distgraph_ingest.tokens import token
 
-ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-
+_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_ESCAPE = re.compile(r"-[LR][RSC]B-|\\([/*])")
 _INSIDE = {
     **dict.fromkeys(["be", "am", "is", "are", "was", "were", "been", "being", "'m", "'s", "'re"], "be"),
     **dict.fromkeys(["get", "gets", "got", "gotten", "getting"], "get"),
@@ -93,7 +93,7 @@ def _read_opening(text: str) -> _Opening:
     tag, form = parts[0].lstrip("^").partition("|")[0] or "XX", parts[1]
     if tag == "-NONE-":
         return _Opening("", "", "", closes)
-    form = ESCAPES.get(form) or form.replace("\\/", "/").replace("\\*", "*")
+    form = _ESCAPE.sub(lambda found: found[1] or _ESCAPES[found[0]], form)
     return _Opening(f"{tag} {_INSIDE.get(form.lower(), '')}", form, tag, closes)
 
 

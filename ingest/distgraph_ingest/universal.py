@@ -1,19 +1,17 @@
 """Reshape Universal Dependencies, where content words head everything, into the scheme that our trees follow.
 
 There a preposition heads its noun, a copula its predicate, each conjunct the next, and a name's last word
-the others. A parse that is in that scheme already has none of the labels that are acted on here.
+the others. A parse that is in that scheme already comes through unchanged.
 """
 
 from itertools import pairwise
 
 from distgraph_ingest.tokens import Token, relabelled
 
-UNIVERSAL_LABELS = frozenset({"case", "cop", "flat", "obl"})
-
+_ACTED_ON = frozenset({"case", "cop", "flat", "conj"})
 _OF_THE_CLAUSE = frozenset(
     {"nsubj", "csubj", "expl", "aux", "cop", "mark", "advcl", "parataxis", "npadvmod", "discourse"}
 )
-_ACTED_ON = UNIVERSAL_LABELS | {"conj"}
 
 
 def reshape(tokens: list[Token], heads: list[int]) -> None:

@@ -1,5 +1,6 @@
 """Where tasks run: in this process, in local worker processes, or on a Dask cluster."""
 
+import atexit
 import os
 import signal
 import threading
@@ -23,6 +24,7 @@ _ONE_THREAD = dict.fromkeys(
 
 _lock = threading.Lock()
 _pools: dict[int, Any] = {}
+atexit.register(_pools.clear)  # a pool that is collected later than this prints a traceback
 
 
 class Runner(Protocol):
@@ -165,6 +167,9 @@ def _interrupts_held() -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # starting it would lift the block
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
