@@ -68,7 +68,7 @@ def _surface(rows: list[list[str]]) -> str:
 def _check_rooted(heads: list[int]) -> None:
     above = heads
     for _ in range(len(heads).bit_length()):  # each round doubles how far up `above` points
-        above = [above[head] for head in above]
+        above = list(map(above.__getitem__, above))
     if any(heads[top] != top for top in set(above)):
         raise InputError("the heads of the sentence form a cycle")
 

@@ -47,7 +47,7 @@ def constituents(tokens: Sequence[Token], heads: Sequence[int], levels: Sequence
     trees = [token.leaf for token in tokens]
     relations = [
         _role_of_noun(token, [tokens[i] for i in dependents.get(index, ())])
-        if token.label in _DESCRIBING and token.pos == "VERB"
+        if token.pos == "VERB" and token.label in _DESCRIBING
         else token.relation
         for index, token in enumerate(tokens)
     ]

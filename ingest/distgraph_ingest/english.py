@@ -35,7 +35,9 @@ class Tagged(NamedTuple):
 def tagged(form: str, tag: str, label: str, paired: frozenset[int] = _NONE) -> Tagged:
     """`paired` numbers the rules about two words that are known to apply to this one."""
     lower = form.lower()
-    attributes, first_in, second_in = _apply(lower if _named().search(lower) else "", tag, label, paired)
+    listed, pattern = _named()
+    named = lower if lower in listed or pattern.search(lower) else ""
+    attributes, first_in, second_in = _apply(named, tag, label, paired)
     pos = attributes.get("POS", "")
     lemma = attributes.get("LEMMA", lower)
     if "LEMMA" not in attributes and pos in TABLE_KEYS and _is_inflected(pos, attributes.get("MORPH", "")):
@@ -117,9 +119,9 @@ def _rules_for(tag: str) -> list[tuple[int, _Rule]]:
 
 
 @cache
-def _named() -> re.Pattern[str]:
-    """Matches the words that some rule mentions. The rules treat all others alike."""
+def _named() -> tuple[frozenset[str], re.Pattern[str]]:
+    """The words that some rule mentions, by name or by a pattern. The rules treat all others alike."""
     asked = [c["LOWER"] for rule in _rules() for c in rule.conditions if "LOWER" in c]
     listed = [w for each in asked for w in (each.get("IN", []) if isinstance(each, dict) else [each])]
     patterns = [each["REGEX"] for each in asked if isinstance(each, dict) and "REGEX" in each]
-    return re.compile("|".join([f"^(?:{'|'.join(map(re.escape, sorted(set(listed))))})$", *patterns]))
+    return frozenset(listed), re.compile("|".join(patterns))

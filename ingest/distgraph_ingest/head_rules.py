@@ -68,6 +68,7 @@ def headed(label: str, *categories: str) -> Headed:
     return Headed(f"{label} {inside}", head.place, tuple(arcs))
 
 
+@lru_cache(maxsize=1 << 14)
 def _child(place: int, category: str) -> _Child:
     label, _, inside = category.partition(" ")
     base, *functions = [label] if label.startswith("-") else label.split("-")

@@ -1,6 +1,6 @@
 """English lemmas from the tables of the spaCy pipeline, without the second that importing spaCy takes."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import msgpack  # type: ignore[import-untyped, unused-ignore]
@@ -33,14 +33,15 @@ def corrected(form: str, lemma: str, pos: str) -> str:
     return _CORRECTIONS.get((form.lower(), pos), lemma)
 
 
-def english_lemmas(form: str, pos: str) -> list[str]:
+@lru_cache(maxsize=1 << 15)
+def english_lemmas(form: str, pos: str) -> tuple[str, ...]:
     """The lemmas that an inflected, lower-case form may have, best first. Never empty."""
     known, exceptions, rules = _tables()[pos]
     stems = [form.removesuffix(old) + new for old, new in rules if form.endswith(old) and form != old]
     listed = [stem for stem in stems if stem in known] + [stem for stem in stems if not stem.isalpha()]
     irregular = [lemma for lemma in reversed(exceptions.get(form, [])) if lemma not in listed]
     found = irregular + listed or stems or [form]
-    return list(dict.fromkeys([corrected(form, found[0], pos), *found]))
+    return tuple(dict.fromkeys([corrected(form, found[0], pos), *found]))
 
 
 def bare_lemmas(form: str) -> list[str]:

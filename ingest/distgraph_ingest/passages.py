@@ -28,9 +28,9 @@ def _balanced(lines: Iterable[str], origin: str) -> Iterator[Passage]:
     """Runs of lines whose brackets balance. Treebank files open with comments that start with `*`."""
     held: list[str] = []
     start = depth = size = 0
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(map(str.strip, lines), 1):
         if not held:
-            if not line.strip() or line.lstrip().startswith(("*", "#", ";")):
+            if not line or line.startswith(("*", "#", ";")):
                 continue
             start, size = number, 0
         held.append(line)
@@ -39,7 +39,7 @@ def _balanced(lines: Iterable[str], origin: str) -> Iterator[Passage]:
         if depth < 0:
             raise InputError(f'{place(origin, number)}: the tree is unbalanced: a ")" closes nothing')
         if depth == 0:
-            yield Passage(start, " ".join(" ".join(held).split()))
+            yield Passage(start, " ".join(held))
             held = []
         elif size > MAX_SENTENCE:
             raise _too_long(origin, start, 'is a "(" never closed?')

@@ -6,7 +6,6 @@ tree that is built from those therefore holds every given bracket.
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
 from distgraph_ingest.dependencies import check_length, constituents
 from distgraph_ingest.english import Tagged, in_context, tagged
@@ -24,16 +23,7 @@ _INSIDE = {
     "that": "that",
 }
 _INDEX = re.compile(r"[-=]\d+|\|.*")
-_LOOSE_SPACE = re.compile(r" (?=[.,;:!?%)\]}]|n't|'(?:s|re|ve|ll|d|m|')?(?: |$))|(?<=[(\[{$]) |(?<=``) ")
-
-
-class _Opening(NamedTuple):
-    """What follows a "(": a phrase's label, or a word and the brackets that close after the word's own."""
-
-    category: str
-    form: str
-    tag: str
-    closes: int
+_LOOSE_SPACE = re.compile(r" (?:(?=[.,;:!?%)\]}]|n't|'(?:s|re|ve|ll|d|m|')?(?: |$))|(?<=[(\[{$`] ))")
 
 
 def read_penn(text: str) -> list[tuple[str, str]]:
@@ -42,69 +32,72 @@ def read_penn(text: str) -> list[tuple[str, str]]:
     if before.strip():
         raise InputError(f'"{excerpt(before.strip())}" is outside any bracket')
     sentences = []
-    open_phrases: list[tuple[list[str], list[int]]] = []  # each one's label and categories, and head words
-    words: list[_Opening] = []
-    arcs: list[tuple[int, int, str, int]] = []  # dependent, head, label, level
-    for opening in map(_read_opening, openings):
-        category, form, _, closes = opening
+    outer: list[tuple[list[str], list[int]]] = []
+    categories: list[str] = []  # the label of the innermost open phrase, then its children's categories
+    tops: list[int] = []  # and its children's head words
+    forms: list[str] = []
+    tags: list[str] = []
+    heads, labels, levels = list(range(len(openings))), ["ROOT"] * len(openings), [0] * len(openings)
+    level = 0
+    for category, form, tag, closes in map(_read_opening, openings):
         if closes < 0:
-            open_phrases.append(([category], []))
+            outer.append((categories, tops))
+            categories, tops = [category], []
             continue
-        head = len(words)
         if form:
-            words.append(opening)
-        if closes > len(open_phrases):
-            raise InputError('the tree is unbalanced: a ")" closes nothing')
-        while open_phrases:
-            categories, heads = open_phrases[-1]
-            if category:  # traces have none, nor have phrases that hold nothing else
-                categories.append(category)
-                heads.append(head)
-            if not closes:
-                break
+            categories.append(category)
+            tops.append(len(forms))
+            forms.append(form)
+            tags.append(tag)
+        while closes:
+            if not outer:
+                raise InputError('the tree is unbalanced: a ")" closes nothing')
             closes -= 1
-            open_phrases.pop()
-            if heads:
-                category, place, found = headed(*categories)
-                head, level = heads[place], len(arcs)
-                for child, governor, label in found:
-                    arcs.append((heads[child], heads[governor], label, level))
-        else:
-            sentences += _sentence(words, arcs)
-            words, arcs = [], []
-    if open_phrases:
+            closed, below = categories, tops
+            categories, tops = outer.pop()
+            if below:  # a phrase that held only traces is gone
+                category, head, arcs = headed(*closed)
+                categories.append(category)
+                tops.append(below[head])
+                level += 1
+                for child, governor, label in arcs:
+                    word = below[child]
+                    heads[word], labels[word], levels[word] = below[governor], label, level
+        if forms and not outer:
+            count = len(forms)
+            sentences += _sentence(forms, tags, heads[:count], labels[:count], levels[:count])
+            heads[:count], labels[:count] = range(count), ["ROOT"] * count
+            forms, tags = [], []
+    if outer:
         raise InputError('the tree is unbalanced: a "(" is never closed')
     return sentences
 
 
 @lru_cache(maxsize=1 << 17)
-def _read_opening(text: str) -> _Opening:
+def _read_opening(text: str) -> tuple[str, str, str, int]:
+    """What follows a "(": a category, a word, its tag, and how many phrases end there, or -1 if one starts."""
     inside, closed, after = text.partition(")")
     parts = inside.split()
     closes = after.count(")")
     if stray := after.replace(")", " ").strip():
         raise InputError(f'"{excerpt(stray)}" has no tag; write each word as in (NN bread)')
     if not closed and len(parts) < 2:
-        return _Opening(_INDEX.sub("", "".join(parts)), "", "", -1)
+        return (_INDEX.sub("", "".join(parts)), "", "", -1)
     if len(parts) != 2 or not closed:
         raise InputError(
             f'"({excerpt(text.strip())}" is neither a phrase nor a tagged word, such as (NN bread)'
         )
     tag, form = parts[0].lstrip("^").partition("|")[0] or "XX", parts[1]
     if tag == "-NONE-":
-        return _Opening("", "", "", closes)
+        return ("", "", "", closes)
     form = _ESCAPE.sub(lambda found: found[1] or _ESCAPES[found[0]], form)
-    return _Opening(f"{tag} {_INSIDE.get(form.lower(), '')}", form, tag, closes)
+    return (f"{tag} {_INSIDE.get(form.lower(), '')}", form, tag, closes)
 
 
-def _sentence(words: list[_Opening], arcs: list[tuple[int, int, str, int]]) -> list[tuple[str, str]]:
-    if not words:
-        return []
-    check_length(words)
-    heads, labels, levels = list(range(len(words))), ["ROOT"] * len(words), [0] * len(words)
-    for dependent, head, label, level in arcs:
-        heads[dependent], labels[dependent], levels[dependent] = head, label, level
-    _, forms, tags, _ = zip(*words, strict=True)
+def _sentence(
+    forms: list[str], tags: list[str], heads: list[int], labels: list[str], levels: list[int]
+) -> list[tuple[str, str]]:
+    check_length(forms)
     tokens = in_context(list(map(_tagged, forms, tags, labels)))
     text = _LOOSE_SPACE.sub("", " ".join(forms)).replace("``", '"').replace("''", '"')
     if not any(token.pos for token in tokens):

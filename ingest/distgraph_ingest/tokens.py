@@ -86,6 +86,7 @@ def relabelled(old: Token, label: str) -> Token:
     return token(old.form, old.lemma, old.pos, old.tag, label)
 
 
+@lru_cache(maxsize=1 << 16)
 def _leaf(form: str, lemma: str, pos: str) -> str:
     """Function words, numbers, signs and addresses are dropped."""
     if pos not in KEPT or not any(map(str.isalpha, lemma)) or _NOT_IN_A_WORD.search(lemma):
@@ -94,4 +95,6 @@ def _leaf(form: str, lemma: str, pos: str) -> str:
 
 
 def _normal(text: str) -> str:
+    if text.isascii() and text.isalpha():
+        return text.lower()
     return unicodedata.normalize("NFC", "_".join(text.lower().split()))

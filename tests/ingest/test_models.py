@@ -17,6 +17,11 @@ from distgraph_ingest import models
 from distgraph_ingest.errors import ParserError
 
 
+def extract(archive, folder):
+    with archive.open("rb") as file:
+        extract_tar_bz2(file, str(folder))
+
+
 @pytest.fixture
 def channel(tmp_path, monkeypatch):
     """Serves a package of one file, in the older kind of conda archive, which is simple to write."""
@@ -24,7 +29,7 @@ def channel(tmp_path, monkeypatch):
     package.parent.mkdir()
     with tarfile.open(package, "w:bz2") as archive:
         archive.addfile(tarfile.TarInfo("site-packages/toy/toy-3.8.0/config.cfg"), io.BytesIO())
-    monkeypatch.setattr("rattler.package_streaming.extract", lambda *paths: extract_tar_bz2(*map(str, paths)))
+    monkeypatch.setattr("rattler.package_streaming.extract", extract)
     monkeypatch.setitem(models._SHA256, "toy", hashlib.sha256(package.read_bytes()).hexdigest())
     monkeypatch.setenv("DISTGRAPH_CACHE", str(tmp_path / "cache"))
     with ThreadingHTTPServer(
