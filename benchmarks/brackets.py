@@ -13,6 +13,7 @@ from pathlib import Path
 
 from nltk import Tree
 
+from distgraph_ingest.english import english
 from distgraph_ingest.parsers import ParserChoice, parse_passages
 from distgraph_ingest.penn import read_penn
 from distgraph_ingest.sources import ReadOptions, read_paths
@@ -79,7 +80,7 @@ def main():
     arguments = parser.parse_args()
     paths = sorted(arguments.folder.glob("*.mrg"))[: arguments.files]
     sources = [p.text for document in read_paths(paths, ReadOptions(), print) for p in document.passages]
-    gold = [(source, *found) for source in sources for found in read_penn(source)]
+    gold = [(source, *found) for source in sources for found in read_penn(source, english())]
     parses = parse_passages([text for _, text, _ in gold], ParserChoice(), split=False)
 
     total = Counter()

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from threadpoolctl import threadpool_limits
 
-from distgraph_ingest.english import tagged
+from distgraph_ingest.english import english
 from distgraph_ingest.models import fetch_model
 from distgraph_ingest.parsers import ParserChoice, parse_text
 from distgraph_ingest.pipeline import analyse
@@ -30,7 +30,8 @@ def timed(work):
 
 def analysed(path):
     """The sentences that an ingest of one file would store. No word is remembered from an earlier run."""
-    tagged.cache_clear()
+    english().tagged.cache_clear()
+    english().whole.cache_clear()
     token.cache_clear()
     documents = read_paths([path], ReadOptions(), print)
     writes = analyse(documents, ParserChoice(), stored=lambda _: {}, workers=1, notify=lambda _: None)

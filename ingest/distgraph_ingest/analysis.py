@@ -1,18 +1,21 @@
 """The unit of work, which is the same in this process, in a local worker and on a cluster."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from distgraph_ingest.brackets import read_brackets
 from distgraph_ingest.conllu import read_conllu
 from distgraph_ingest.dependencies import RULES_VERSION
 from distgraph_ingest.document import Passage, Sentence
+from distgraph_ingest.english import english
 from distgraph_ingest.errors import InputError, place
 from distgraph_ingest.parsers import ParserChoice, parse_passages, parser_name
 from distgraph_ingest.passages import PARSED_FORMATS
 from distgraph_ingest.penn import read_penn
 from distgraph_ingest.tree import SYMBOL_SEPARATOR, encode
+
+_Reader = Callable[[str], list[tuple[str, str]]]  # a passage, to the text and tree of each sentence
 
 
 class Piece(NamedTuple):
@@ -39,13 +42,19 @@ def analyse_pieces(pieces: list[Piece], choice: ParserChoice) -> list[list[Sente
     return [
         [Sentence(passage.line, *found) for passage in piece.passages for found in next(parsed[piece.format])]
         if piece.format in parsed
-        else _read_given(piece)
+        else _read_given(piece, _reader(piece.format, choice))
         for piece in pieces
     ]
 
 
-def _read_given(piece: Piece) -> list[Sentence] | InputError:
-    read = _READERS[piece.format]
+def _reader(format: str, choice: ParserChoice) -> _Reader:
+    if format == "penn":
+        return partial(read_penn, rules=english(choice.pipeline))
+    readers: dict[str, _Reader] = {"trees": _tree, "tokens": _tokens, "conllu": read_conllu}
+    return readers[format]
+
+
+def _read_given(piece: Piece, read: _Reader) -> list[Sentence] | InputError:
     known: dict[str, list[tuple[str, str]]] = {}  # artificial corpora repeat a few sentences many times
     sentences = []
     for line, passage, _ in piece.passages:
@@ -73,11 +82,3 @@ def _tokens(text: str) -> list[tuple[str, str]]:
     spaced = " ".join(tokens)
     escaped = spaced.replace("(", "-LRB-").replace(")", "-RRB-")
     return [(spaced, escaped.replace(" ", SYMBOL_SEPARATOR))]
-
-
-_READERS: dict[str, Callable[[str], list[tuple[str, str]]]] = {
-    "trees": _tree,
-    "tokens": _tokens,
-    "penn": read_penn,
-    "conllu": read_conllu,
-}

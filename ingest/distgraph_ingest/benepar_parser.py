@@ -9,6 +9,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from distgraph_ingest.english import english
 from distgraph_ingest.errors import ParserError
 from distgraph_ingest.penn import read_penn
 from distgraph_ingest.spacy_parser import Parsed, SpacyParser
@@ -63,5 +64,5 @@ class BeneparParser(SpacyParser):
                     yield from self._trees(half if isinstance(half, list) else [half])
             return
         for sentence in doc.sents:
-            for _, tree in read_penn(f"({sentence._.parse_string})"):
+            for _, tree in read_penn(f"({sentence._.parse_string})", english()):
                 yield sentence.text, tree

@@ -27,7 +27,7 @@ _RELATIVE_PRONOUNS = frozenset({"who", "whom", "which", "that"})
 def check_length(tokens: Sized) -> None:
     """Refuse a given sentence that is longer than any passage of prose can be."""
     if len(tokens) > MAX_TOKENS:
-        raise LimitError(f"the sentence has {len(tokens):,} tokens, and the limit is {MAX_TOKENS:,}")
+        raise LimitError(f"the sentence is over the limit of {MAX_TOKENS:,} tokens")
 
 
 def constituents(tokens: Sequence[Token], heads: Sequence[int], levels: Sequence[int] | None = None) -> str:

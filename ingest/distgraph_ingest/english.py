@@ -7,9 +7,11 @@ This needs no import of spaCy, and gives the words of a treebank the lemmas that
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from distgraph_ingest.lemmatiser import TABLE_KEYS, corrected, english_lemmas, read_packed
+from distgraph_ingest.lemmatiser import TABLE_KEYS, Lemmatiser, corrected, read_packed
+from distgraph_ingest.models import DEFAULT_MODEL, fetch_model, model_name
 from distgraph_ingest.tokens import Token, token
 
 _NONE: frozenset[int] = frozenset()
@@ -31,47 +33,93 @@ class Tagged(NamedTuple):
     second_in: frozenset[int]
 
 
-@lru_cache(maxsize=1 << 17)
-def tagged(form: str, tag: str, label: str, paired: frozenset[int] = _NONE) -> Tagged:
-    """`paired` numbers the rules about two words that are known to apply to this one."""
-    lower = form.lower()
-    listed, pattern = _named()
-    named = lower if lower in listed or pattern.search(lower) else ""
-    attributes, first_in, second_in = _apply(named, tag, label, paired)
-    pos = attributes.get("POS", "")
-    lemma = attributes.get("LEMMA", lower)
-    if "LEMMA" not in attributes and pos in TABLE_KEYS and _is_inflected(pos, attributes.get("MORPH", "")):
-        lemma = english_lemmas(lower, pos)[0]
-    return Tagged(token(form, corrected(form, lemma, pos), pos, tag, label), first_in, second_in)
+class English:
+    """The rules of one pipeline. `tagged` and `whole` remember their answers."""
+
+    def __init__(self, folder: Path) -> None:
+        self.lemmatiser = Lemmatiser(folder)
+        self._rules = [
+            _Rule(conditions, rule["attrs"], rule.get("index", 0))
+            for rule in read_packed(folder / "attribute_ruler" / "patterns")
+            for conditions in rule["patterns"]
+        ]
+        # The rules treat alike all words that they do not mention, by name or by a pattern.
+        asked = [each["LOWER"] for rule in self._rules for each in rule.conditions if "LOWER" in each]
+        asked = [each if isinstance(each, dict) else {"IN": [each]} for each in asked]
+        self._named = {word for each in asked for word in each.get("IN", each.get("NOT_IN", []))}
+        self._pattern = re.compile("|".join(each["REGEX"] for each in asked if "REGEX" in each))
+        self.tagged = lru_cache(maxsize=1 << 17)(self._tag)
+        self.whole = lru_cache(maxsize=1 << 17)(self._tag_whole)
+        self._applied = lru_cache(maxsize=1 << 14)(self._apply)
+        self._rules_for = lru_cache(maxsize=256)(self._select)
+
+    def in_context(self, words: Sequence[Tagged]) -> list[Token]:
+        """The tokens of consecutive words, after the rules about pairs such as "there is"."""
+        tokens = [word.token for word in words]
+        paired: dict[int, frozenset[int]] = {}
+        for index in [index for index, word in enumerate(words) if word.second_in and index]:
+            for number in words[index - 1].first_in & words[index].second_in:
+                at = index - 1 + self._rules[number].place
+                paired[at] = paired.get(at, _NONE) | {number}
+                tokens[at] = self.tagged(tokens[at].form, tokens[at].tag, tokens[at].label, paired[at]).token
+        return tokens
+
+    def _tag(self, form: str, tag: str, label: str, paired: frozenset[int] = _NONE) -> Tagged:
+        """`paired` numbers the rules about two words that are known to apply to this one."""
+        lower = form.lower()
+        named = lower if lower in self._named or self._pattern.search(lower) else ""
+        attributes, first_in, second_in = self._applied(named, tag, label, paired)
+        pos = attributes.get("POS", "")
+        lemma = attributes.get("LEMMA", lower)
+        if (
+            "LEMMA" not in attributes
+            and pos in TABLE_KEYS
+            and _is_inflected(pos, attributes.get("MORPH", ""))
+        ):
+            lemma = self.lemmatiser.lemmas(lower, pos)[0]
+        return Tagged(token(form, corrected(form, lemma, pos), pos, tag, label), first_in, second_in)
+
+    def _tag_whole(self, form: str, tag: str, label: str) -> Tagged:
+        """For a word of a treebank, which may keep a hyphenated word whole and tag every `to` alike."""
+        prefix, hyphen, last = form.rpartition("-")
+        if prefix and last:
+            part = self._tag(last, tag, label).token
+            return Tagged(token(form, prefix + hyphen + part.lemma, part.pos, tag, label), _NONE, _NONE)
+        return self._tag(form, "IN" if tag == "TO" and label != "aux" else tag, label)
+
+    def _apply(
+        self, lower: str, tag: str, label: str, paired: frozenset[int]
+    ) -> tuple[dict[str, str], frozenset[int], frozenset[int]]:
+        word = {"LOWER": lower, "TAG": tag, "DEP": label, "IS_SPACE": False}
+        attributes: dict[str, str] = {}
+        sides: tuple[set[int], set[int]] = set(), set()
+        for number, rule in self._rules_for(tag):
+            if len(rule.conditions) == 2:
+                for side, condition in zip(sides, rule.conditions, strict=True):
+                    if _meets(word, condition):
+                        side.add(number)
+            if number in paired or (len(rule.conditions) == 1 and _meets(word, rule.conditions[0])):
+                attributes |= rule.attributes  # a later rule wins
+        return attributes, frozenset(sides[0]), frozenset(sides[1])
+
+    def _select(self, tag: str) -> list[tuple[int, _Rule]]:
+        """The numbered rules that do not ask for some other tag."""
+        return [
+            (number, rule)
+            for number, rule in enumerate(self._rules)
+            if any(_meets({"TAG": tag}, {"TAG": condition.get("TAG", tag)}) for condition in rule.conditions)
+        ]
 
 
-def in_context(words: Sequence[Tagged]) -> list[Token]:
-    """The tokens of consecutive words, once the rules about pairs such as "there is" have had their say."""
-    tokens = [word.token for word in words]
-    paired: dict[int, frozenset[int]] = {}
-    for index in [index for index, word in enumerate(words) if word.second_in and index]:
-        for number in words[index - 1].first_in & words[index].second_in:
-            at = index - 1 + _rules()[number].place
-            paired[at] = paired.get(at, _NONE) | {number}
-            tokens[at] = tagged(tokens[at].form, tokens[at].tag, tokens[at].label, paired[at]).token
-    return tokens
+@cache
+def english(model: str = DEFAULT_MODEL) -> English:
+    """The rules of a pipeline if it is one of spaCy's English ones, and otherwise those of the default."""
+    return English(fetch_model(model if is_english(model) else DEFAULT_MODEL))
 
 
-@lru_cache(maxsize=1 << 14)
-def _apply(
-    lower: str, tag: str, label: str, paired: frozenset[int]
-) -> tuple[dict[str, str], frozenset[int], frozenset[int]]:
-    word = {"LOWER": lower, "TAG": tag, "DEP": label, "IS_SPACE": False}
-    attributes: dict[str, str] = {}
-    sides: tuple[set[int], set[int]] = set(), set()
-    for number, rule in _rules_for(tag):
-        if len(rule.conditions) == 2:
-            for side, condition in zip(sides, rule.conditions, strict=True):
-                if _meets(word, condition):
-                    side.add(number)
-        if number in paired or (len(rule.conditions) == 1 and _meets(word, rule.conditions[0])):
-            attributes |= rule.attributes  # a later rule wins
-    return attributes, frozenset(sides[0]), frozenset(sides[1])
+def is_english(model: str) -> bool:
+    """Whether a pipeline has rules of the kind that `English` reads."""
+    return model_name(model).startswith("en_core_web_")
 
 
 def _meets(word: dict[str, Any], condition: dict[str, Any]) -> bool:
@@ -97,31 +145,3 @@ def _is_inflected(pos: str, morphology: str) -> bool:
         or (pos == "NOUN" and features.get("Number") == "Sing")
         or (pos == "VERB" and present and "Number" not in features)
     )
-
-
-@cache
-def _rules() -> list[_Rule]:
-    return [
-        _Rule(conditions, rule["attrs"], rule.get("index", 0))
-        for rule in read_packed("attribute_ruler", "patterns")
-        for conditions in rule["patterns"]
-    ]
-
-
-@lru_cache(maxsize=256)
-def _rules_for(tag: str) -> list[tuple[int, _Rule]]:
-    """The numbered rules that do not ask for some other tag."""
-    return [
-        (number, rule)
-        for number, rule in enumerate(_rules())
-        if any(_meets({"TAG": tag}, {"TAG": condition.get("TAG", tag)}) for condition in rule.conditions)
-    ]
-
-
-@cache
-def _named() -> tuple[frozenset[str], re.Pattern[str]]:
-    """The words that some rule mentions, by name or by a pattern. The rules treat all others alike."""
-    asked = [c["LOWER"] for rule in _rules() for c in rule.conditions if "LOWER" in c]
-    listed = [w for each in asked for w in (each.get("IN", []) if isinstance(each, dict) else [each])]
-    patterns = [each["REGEX"] for each in asked if isinstance(each, dict) and "REGEX" in each]
-    return frozenset(listed), re.compile("|".join(patterns))

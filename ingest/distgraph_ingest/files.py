@@ -76,6 +76,11 @@ def read_fragments(path: str | Path, encoding: str) -> Generator[str, None, None
         raise InputError(f"cannot read {origin}: {getattr(error, 'strerror', None) or error}") from error
 
 
+def in_fragments(text: str) -> Iterator[str]:
+    """A string, in the same pieces as a file."""
+    return (text[start : start + _FRAGMENT] for start in range(0, len(text), _FRAGMENT))
+
+
 def whole_lines(fragments: Iterable[str], origin: str, limit: int) -> Iterator[str]:
     """Each line, without its ending. One of more than `limit` characters is refused before it is all read."""
     rest: list[str] = []

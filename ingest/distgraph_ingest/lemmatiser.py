@@ -1,11 +1,9 @@
 """English lemmas from the tables of the spaCy pipeline, without the second that importing spaCy takes."""
 
-from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import msgpack  # type: ignore[import-untyped, unused-ignore]
-
-from distgraph_ingest.models import fetch_model
 
 # spaCy's tables are keyed by its hash of the name of each part of speech.
 TABLE_KEYS = {
@@ -33,40 +31,35 @@ def corrected(form: str, lemma: str, pos: str) -> str:
     return _CORRECTIONS.get((form.lower(), pos), lemma)
 
 
-@lru_cache(maxsize=1 << 15)
-def english_lemmas(form: str, pos: str) -> tuple[str, ...]:
-    """The lemmas that an inflected, lower-case form may have, best first. Never empty."""
-    known, exceptions, rules = _tables()[pos]
-    stems = [form.removesuffix(old) + new for old, new in rules if form.endswith(old) and form != old]
-    listed = [stem for stem in stems if stem in known] + [stem for stem in stems if not stem.isalpha()]
-    irregular = [lemma for lemma in reversed(exceptions.get(form, [])) if lemma not in listed]
-    found = irregular + listed or stems or [form]
-    return tuple(dict.fromkeys([corrected(form, found[0], pos), *found]))
+class Lemmatiser:
+    """Forms are in lower case."""
+
+    def __init__(self, folder: Path) -> None:
+        tables = read_packed(folder / "lemmatizer" / "lookups" / "lookups.bin")
+        self._known = {pos: frozenset(tables["lemma_index"][key]) for pos, key in TABLE_KEYS.items()}
+        self._exceptions = {pos: tables["lemma_exc"][key] for pos, key in TABLE_KEYS.items()}
+        self._rules = {pos: tables["lemma_rules"].get(key, []) for pos, key in TABLE_KEYS.items()}
+
+    def lemmas(self, form: str, pos: str) -> list[str]:
+        """The lemmas that an inflected form may have, best first. Never empty."""
+        rules, known = self._rules[pos], self._known[pos]
+        stems = [
+            form.removesuffix(old) + new for old, new in rules if form.endswith(old) and (form != old or new)
+        ]
+        listed = [stem for stem in stems if stem in known] + [stem for stem in stems if not stem.isalpha()]
+        irregular = [lemma for lemma in reversed(self._exceptions[pos].get(form, [])) if lemma not in listed]
+        found = irregular + listed or stems or [form]
+        return list(dict.fromkeys([corrected(form, found[0], pos), *found]))
+
+    def bare_lemmas(self, form: str) -> list[str]:
+        """The lemmas of a form of unknown part of speech: those in the dictionary, or else guesses."""
+        found = [(lemma, pos) for pos in TABLE_KEYS for lemma in self.lemmas(form, pos) if lemma != form]
+        listed = [lemma for lemma, pos in found if lemma in self._known[pos] or form in self._exceptions[pos]]
+        if listed or any(form in known for known in self._known.values()):
+            return list(dict.fromkeys(listed))
+        return list(dict.fromkeys(lemma for lemma, pos in found if pos in ("NOUN", "VERB")))
 
 
-def bare_lemmas(form: str) -> list[str]:
-    """The lemmas of a form whose part of speech is not known: those in the dictionary, or else guesses."""
-    found = [(lemma, pos) for pos in TABLE_KEYS for lemma in english_lemmas(form, pos) if lemma != form]
-    tables = _tables()
-    listed = [lemma for lemma, pos in found if lemma in tables[pos][0] or form in tables[pos][1]]
-    if listed or any(form in known for known, _, _ in tables.values()):
-        return list(dict.fromkeys(listed))
-    return list(dict.fromkeys(lemma for lemma, pos in found if pos in ("NOUN", "VERB")))
-
-
-def read_packed(*path: str) -> Any:
-    """A file of the default pipeline."""
-    return msgpack.unpackb(fetch_model().joinpath(*path).read_bytes(), strict_map_key=False)
-
-
-@cache
-def _tables() -> dict[str, tuple[frozenset[str], dict[str, list[str]], list[list[str]]]]:
-    tables = read_packed("lemmatizer", "lookups", "lookups.bin")
-    return {
-        pos: (
-            frozenset(tables["lemma_index"][key]),
-            tables["lemma_exc"][key],
-            tables["lemma_rules"].get(key, []),
-        )
-        for pos, key in TABLE_KEYS.items()
-    }
+def read_packed(path: Path) -> Any:
+    """A data file of a spaCy pipeline."""
+    return msgpack.unpackb(path.read_bytes(), strict_map_key=False)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 from distgraph_ingest.dependencies import RULES_VERSION
 from distgraph_ingest.document import Sentence
+from distgraph_ingest.english import english, is_english
 from distgraph_ingest.errors import InputError, ParserError
-from distgraph_ingest.lemmatiser import bare_lemmas
 from distgraph_ingest.models import DEFAULT_MODEL, fetch_model, model_name, weights_name
 from distgraph_ingest.sources import text_document
 from distgraph_ingest.tree import decode, words
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 PARSERS = ("spacy", "benepar")
 
 _BENEPAR_MODEL = "benepar_en3"
-_FAST_MODEL = "en_core_web_sm-3.8.0"
+_FAST_PIPELINE = ("en_core_web_sm-3.8.0", ["tok2vec", "tagger", "parser", "attribute_ruler", "lemmatizer"])
 _MAX_STRINGS = 600_000  # a pipeline that has met more is loaded afresh, which bounds its memory
 _BATCH = 16  # passages that `parse_text` takes at a time, so that other threads get their turn
 
@@ -88,8 +88,8 @@ def lemmas(word: str, choice: ParserChoice) -> list[str]:
     form = unicodedata.normalize("NFC", word.lower())
     if not _is_at_hand(choice.pipeline):
         return [form]
-    if model_name(choice.pipeline).startswith("en_core_web_"):
-        found = bare_lemmas(form)
+    if is_english(choice.pipeline):
+        found = english(choice.pipeline).lemmatiser.bare_lemmas(form)
     else:
         trees = [
             words(decode(sentence.tree)) for sentence in parse_text(word, ParserChoice(model=choice.model))
@@ -113,9 +113,9 @@ def _load(choice: ParserChoice) -> "SpacyParser":
     from distgraph_ingest.fast.parser import FastParser
     from distgraph_ingest.spacy_parser import SpacyParser, load_pipeline
 
-    folder = fetch_model(choice.pipeline)
+    nlp = load_pipeline(fetch_model(choice.pipeline))
     if choice.parser == "benepar":
-        return BeneparParser(load_pipeline(folder), choice.model or _BENEPAR_MODEL)
-    if model_name(choice.pipeline) == _FAST_MODEL:
-        return FastParser(load_pipeline(folder))
-    return SpacyParser(load_pipeline(folder))
+        return BeneparParser(nlp, choice.model or _BENEPAR_MODEL)
+    if (model_name(choice.pipeline), nlp.pipe_names) == _FAST_PIPELINE:
+        return FastParser(nlp, english(choice.pipeline))
+    return SpacyParser(nlp)

@@ -7,12 +7,11 @@ tree that is built from those therefore holds every given bracket.
 import re
 from functools import lru_cache
 
-from distgraph_ingest.dependencies import check_length, constituents
-from distgraph_ingest.english import Tagged, in_context, tagged
+from distgraph_ingest.dependencies import MAX_TOKENS, check_length, constituents
+from distgraph_ingest.english import English
 from distgraph_ingest.errors import InputError, excerpt
 from distgraph_ingest.head_rules import headed
 from distgraph_ingest.hyphens import rejoin
-from distgraph_ingest.tokens import token
 
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPE = re.compile(r"-[LR][RSC]B-|\\([/*])")
@@ -26,7 +25,7 @@ _INDEX = re.compile(r"[-=]\d+|\|.*")
 _LOOSE_SPACE = re.compile(r" (?:(?=[.,;:!?%)\]}]|n't|'(?:s|re|ve|ll|d|m|')?(?: |$))|(?<=[(\[{$`] ))")
 
 
-def read_penn(text: str) -> list[tuple[str, str]]:
+def read_penn(text: str, rules: English) -> list[tuple[str, str]]:
     """The text and encoded tree of each bracketed sentence that keeps a word."""
     before, *openings = text.split("(")
     if before.strip():
@@ -39,6 +38,7 @@ def read_penn(text: str) -> list[tuple[str, str]]:
     tags: list[str] = []
     heads, labels, levels = list(range(len(openings))), ["ROOT"] * len(openings), [0] * len(openings)
     level = 0
+    may_be_long = len(openings) > MAX_TOKENS
     for category, form, tag, closes in map(_read_opening, openings):
         if closes < 0:
             outer.append((categories, tops))
@@ -49,6 +49,8 @@ def read_penn(text: str) -> list[tuple[str, str]]:
             tops.append(len(forms))
             forms.append(form)
             tags.append(tag)
+            if may_be_long:
+                check_length(forms)
         while closes:
             if not outer:
                 raise InputError('the tree is unbalanced: a ")" closes nothing')
@@ -65,7 +67,7 @@ def read_penn(text: str) -> list[tuple[str, str]]:
                     heads[word], labels[word], levels[word] = below[governor], label, level
         if forms and not outer:
             count = len(forms)
-            sentences += _sentence(forms, tags, heads[:count], labels[:count], levels[:count])
+            sentences += _sentence(rules, forms, tags, heads[:count], labels[:count], levels[:count])
             heads[:count], labels[:count] = range(count), ["ROOT"] * count
             forms, tags = [], []
     if outer:
@@ -75,7 +77,7 @@ def read_penn(text: str) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=1 << 17)
 def _read_opening(text: str) -> tuple[str, str, str, int]:
-    """What follows a "(": a category, a word, its tag, and how many phrases end there, or -1 if one starts."""
+    """What follows a "(": category, word, tag, and how many phrases end there, or -1 if one starts."""
     inside, closed, after = text.partition(")")
     parts = inside.split()
     closes = after.count(")")
@@ -95,10 +97,9 @@ def _read_opening(text: str) -> tuple[str, str, str, int]:
 
 
 def _sentence(
-    forms: list[str], tags: list[str], heads: list[int], labels: list[str], levels: list[int]
+    rules: English, forms: list[str], tags: list[str], heads: list[int], labels: list[str], levels: list[int]
 ) -> list[tuple[str, str]]:
-    check_length(forms)
-    tokens = in_context(list(map(_tagged, forms, tags, labels)))
+    tokens = rules.in_context(list(map(rules.whole, forms, tags, labels)))
     text = _LOOSE_SPACE.sub("", " ".join(forms)).replace("``", '"').replace("''", '"')
     if not any(token.pos for token in tokens):
         raise InputError(
@@ -110,15 +111,3 @@ def _sentence(
         text = text.replace(" - ", "-")
     tree = constituents(tokens, heads, levels)
     return [(text, tree)] if tree else []
-
-
-@lru_cache(maxsize=1 << 17)
-def _tagged(form: str, tag: str, label: str) -> Tagged:
-    """The older treebanks tag every `to` alike, and keep a hyphenated word whole."""
-    prefix, hyphen, last = form.rpartition("-")
-    if prefix and last:
-        part = tagged(last, tag, label).token
-        return tagged(form, tag, label)._replace(
-            token=token(form, prefix + hyphen + part.lemma, part.pos, tag, label)
-        )
-    return tagged(form, "IN" if tag == "TO" and label != "aux" else tag, label)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import chain
+from multiprocessing import current_process
 
 from distgraph_ingest.analysis import analyse_pieces
 from distgraph_ingest.batches import TASK_WORK, Packer, Task
@@ -47,7 +48,7 @@ def analyse(
         runner: Runner = InProcess()
         if scheduler is not None:
             runner = Cluster(scheduler)
-        elif worthwhile and workers != 1:
+        elif worthwhile and workers != 1 and not current_process().daemon:  # a daemon may have no children
             if any(_needs_model(task) for task in first):
                 fetch_model(choice.pipeline)  # once, not once a worker
             runner = LocalWorkers(workers)

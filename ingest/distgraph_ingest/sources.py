@@ -9,12 +9,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from distgraph_ingest.document import Document, Passage
+from distgraph_ingest.document import Document
 from distgraph_ingest.errors import InputError, LimitError, excerpt, place
 from distgraph_ingest.files import (
     STANDARD_INPUT,
     check_encoding,
     extension,
+    in_fragments,
     is_text,
     origin_of,
     read_fragments,
@@ -53,7 +54,7 @@ def text_document(text: str, id: str | None = None, format: str = "prose") -> Do
     if format not in PASSAGE_FORMATS:
         raise InputError(f'one text cannot have the format "{format}"; choose {", ".join(PASSAGE_FORMATS)}')
     origin = "" if id is None else f'document "{excerpt(_checked_id(id))}"'
-    passages = list(split_passages([_checked_text(text, origin)], format, origin))
+    passages = list(split_passages(in_fragments(_checked_text(text, origin)), format, origin))
     return Document(_checked_id(id), format, passages, origin)
 
 
@@ -146,7 +147,7 @@ def _file_documents(path: str, options: ReadOptions) -> Iterator[Document]:
     records = _ROW_READERS[format](fragments, origin, options.text_column, options.id_column)
     with spooled(_identified(records, id, origin)) as checked:  # so a malformed file gives no row at all
         for line, row_id, text in checked:
-            passages: Iterable[Passage] = split_passages([text], "prose", origin)
+            passages = split_passages(in_fragments(text), "prose", origin)
             yield Document(row_id, "prose", passages, f"{origin}, the row on line {line}")
 
 

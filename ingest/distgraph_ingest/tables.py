@@ -113,25 +113,30 @@ def read_rows(
 
 def _body(lines: Iterable[str], header: Header, above: int) -> Iterator[tuple[int, list[str]]]:
     width = len(header.columns)
-    reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=header.delimiter, skipinitialspace=True, strict=True
-    )
-    line = above + 1
-    try:
-        for row in reader:
-            if any(map(str.strip, row[width:])):
+    for line, row in _cells(iter(lines), header, above + 1):
+        if any(map(str.strip, row[width:])):
+            raise InputError(
+                f"{place(header.origin, line)}: the row has {len(row)} cells and the header {width}. "
+                f"Put double quotes around a cell that holds {header.delimiter!r}."
+            )
+        if any(map(str.strip, row)):
+            yield line, row[:width] + [""] * (width - len(row))
+
+
+def _cells(lines: Iterator[str], header: Header, line: int) -> Iterator[tuple[int, list[str]]]:
+    for first in lines:
+        row_lines = (text + "\n" for text in chain([first], lines))  # the reader takes only what it needs
+        reader = csv.reader(row_lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+        try:
+            yield line, next(reader)
+        except csv.Error as error:
+            if header.delimiter != "\t" or reader.line_num > 1:
                 raise InputError(
-                    f"{place(header.origin, line)}: the row has {len(row)} cells and the header {width}. "
-                    f"Put double quotes around a cell that holds {header.delimiter!r}."
-                )
-            if any(map(str.strip, row)):
-                yield line, row[:width] + [""] * (width - len(row))
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"{place(header.origin, line)}: the row is malformed ({error}). "
-            'A cell that starts with " must end with one, and write any inside it twice.'
-        ) from error
+                    f"{place(header.origin, line)}: the row is malformed ({error}). "
+                    'A cell that starts with " must end with one, and write any inside it twice.'
+                ) from error
+            yield line, first.split("\t")  # plain TSV has no quoting: these marks belong to the text
+        line += reader.line_num
 
 
 def name_key(name: str) -> str:

@@ -23,7 +23,7 @@ _ONE_THREAD = dict.fromkeys(
 )
 
 _lock = threading.Lock()
-_pools: dict[int, Any] = {}
+_pools: dict[tuple[int, int], Any] = {}  # by size and owner, since a forked process cannot use its parent's
 atexit.register(_pools.clear)  # a pool that is collected later than this prints a traceback
 
 
@@ -84,10 +84,11 @@ class LocalWorkers:
     def _submit(self, task: Callable[[], T]) -> "Future[T]":
         from loky import ProcessPoolExecutor
 
+        key = self._count, os.getpid()
         with _lock:
             while True:
-                if self._count not in _pools:
-                    _pools[self._count] = ProcessPoolExecutor(
+                if key not in _pools:
+                    _pools[key] = ProcessPoolExecutor(
                         self._count,
                         timeout=_IDLE_SECONDS,
                         initializer=_follow,
@@ -96,9 +97,9 @@ class LocalWorkers:
                     )
                 try:
                     with _interrupts_held():
-                        future: Future[T] = _pools[self._count].submit(task)
+                        future: Future[T] = _pools[key].submit(task)
                 except BrokenExecutor:
-                    del _pools[self._count]
+                    del _pools[key]
                 else:
                     self._running.add(future)
                     return future

@@ -8,6 +8,7 @@ import pytest
 from spacy.strings import hash_string
 
 from distgraph_ingest import parsers
+from distgraph_ingest.english import english
 from distgraph_ingest.errors import InputError, ParserError
 from distgraph_ingest.fast import encoder
 from distgraph_ingest.fast.parser import FastParser
@@ -34,7 +35,7 @@ def plain():
 
 @pytest.fixture(scope="module")
 def fast():
-    return FastParser(load_pipeline(fetch_model()))
+    return FastParser(load_pipeline(fetch_model()), english())
 
 
 @pytest.mark.parametrize("split", [True, False])
@@ -92,10 +93,12 @@ def test_the_tables_are_keyed_as_spacy_keys_them():
 def test_only_prose_imports_spacy():
     script = """
 import sys
+from distgraph_ingest.english import english
 from distgraph_ingest.parsers import ParserChoice, lemmas, parser_name
 from distgraph_ingest.penn import read_penn
 import distgraph_ingest.pipeline
-assert lemmas("knives", ParserChoice()) and parser_name(ParserChoice()) and read_penn("(NNS knives)")
+assert lemmas("knives", ParserChoice()) and parser_name(ParserChoice())
+assert read_penn("(NNS knives)", english())
 assert not {"spacy", "numpy", "loky"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -14,7 +14,11 @@ import pytest
 from rattler.package_streaming import extract_tar_bz2
 
 from distgraph_ingest import models
+from distgraph_ingest.english import english
 from distgraph_ingest.errors import ParserError
+from distgraph_ingest.parsers import ParserChoice, lemmas
+from distgraph_ingest.sources import text_document
+from tests.ingest.reading import run
 
 
 def extract(archive, folder):
@@ -72,3 +76,15 @@ def test_a_failed_download_says_how_to_supply_the_model(channel):
 
 def test_a_model_has_the_same_name_wherever_it_is_kept():
     assert models.model_name(str(models.fetch_model())) == models.model_name() == "en_core_web_sm-3.8.0"
+
+
+def test_a_named_folder_needs_no_download(tmp_path, monkeypatch):
+    choice = ParserChoice(model=models.fetch_model())
+    monkeypatch.setenv("DISTGRAPH_CACHE", str(tmp_path))
+    monkeypatch.setattr(models, "_install", None)
+    english.cache_clear()
+    prose, penn = run(
+        [text_document("The knives."), text_document("(NNS knives)", None, "penn")], choice=choice
+    )
+    assert prose.parts[0].tree == penn.parts[0].tree
+    assert lemmas("knives", choice)[0] == "knife"

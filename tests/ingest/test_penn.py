@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from distgraph_ingest.english import english
 from distgraph_ingest.errors import InputError, LimitError
 from distgraph_ingest.penn import read_penn
 from distgraph_ingest.tree import Join, decode, fold, words
@@ -85,7 +86,7 @@ def test_the_binary_tree_has_every_word_and_bracket_that_nltk_reads(tree):
     for number, place in enumerate(tree.treepositions("leaves")):
         tree[place] = f"w{number}"
     kept = {word for word, tag in tree.pos() if tag in TAGS[:7]}
-    found = [decode(encoded) for _, encoded in read_penn(str(tree))]
+    found = [decode(encoded) for _, encoded in read_penn(str(tree), english())]
     ours = set()
 
     def join(left, right, _):
@@ -107,7 +108,7 @@ def test_the_binary_tree_has_every_word_and_bracket_that_nltk_reads(tree):
 @given(st.lists(st.sampled_from(["(", ")", "(NP", "(NN a)", "(-NONE- *)", "b"]), max_size=8).map(" ".join))
 def test_what_we_accept_nltk_accepts(text):
     try:
-        found = read_penn(text)
+        found = read_penn(text, english())
     except InputError:
         return
     assert sum(len(words(decode(tree))) for _, tree in found) == nltk.Tree.fromstring(
@@ -133,5 +134,5 @@ def test_a_malformed_tree_names_its_line(bad, message):
 
 def test_depth_needs_no_recursion_and_length_has_a_limit():
     assert trees("(NP " * 5000 + "(NN a)" + ")" * 5000, "penn") == ["a"]
-    with pytest.raises(LimitError, match="line 1: the sentence has 5,000 tokens"):
+    with pytest.raises(LimitError, match="line 1: the sentence is over the limit"):
         trees("(NP " + "(NN a)" * 5000 + ")", "penn")

@@ -42,7 +42,7 @@ def writes(documents, **options):
 def test_a_stored_document_is_not_parsed_again(monkeypatch):
     held = {}
     run([text_document(A, "small"), tree_document(MANY, "large")], held)
-    monkeypatch.setattr(analysis, "_READERS", {})
+    monkeypatch.setattr(analysis, "_reader", None)
     monkeypatch.setattr("distgraph_ingest.parsers._load", None)
     monkeypatch.setattr("distgraph_ingest.parsers._loaded", {})
     again = run([text_document(f" {A}\r\n", "small"), tree_document(MANY, "large")], held)

@@ -146,6 +146,11 @@ def test_a_row_with_no_id_goes_by_its_number(file):
     assert read(path) == {f"{path}#row-1": ["One, two."], f"{path}#row-2": ["Three; four."]}
 
 
+def test_plain_tsv_keeps_its_quotation_marks(file):
+    path = file("a.tsv", 'id\ttext\n1\t"Go," he said.\n2\t"A ""quoted"" cell."\n')
+    assert list(read(path).values()) == [['"Go," he said.'], ['A "quoted" cell.']]
+
+
 def test_a_cell_may_be_a_whole_book(file):
     (passages,) = read(file("a.csv", 'id,text\n1,"' + "Some words.\n\n" * 20_000 + '"')).values()
     assert len(passages) == 20_000

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from thinc.api import NumpyOps
 from threadpoolctl import ThreadpoolController
 
-from distgraph_ingest.english import in_context, tagged
+from distgraph_ingest.english import English
 from distgraph_ingest.fast.encoder import Encoder
 from distgraph_ingest.spacy_parser import Parsed, SpacyParser
 
@@ -21,8 +21,9 @@ _BATCH_TOKENS = 1500
 class FastParser(SpacyParser):
     """Only for `en_core_web_sm` 3.8.0, whose architecture it relies on."""
 
-    def __init__(self, nlp: Language) -> None:
+    def __init__(self, nlp: Language, rules: English) -> None:
         super().__init__(nlp)
+        self._rules = rules
         tokeniser: Any = nlp.tokenizer
         tokeniser.max_cache_size = 200_000
         pipes: dict[str, Any] = dict(nlp.pipeline)
@@ -50,8 +51,12 @@ class FastParser(SpacyParser):
         table = np.concatenate(
             [doc.to_array(["ORTH", "DEP", "HEAD", "SENT_START", "IDX", "SPACY"]) for doc in docs]
         )
-        words = list(map(tagged, self._strings(table[:, 0]), tags.tolist(), self._strings(table[:, 1])))
-        tokens = [token for start, end in pairwise(bounds) for token in in_context(words[start:end])]
+        words = list(
+            map(self._rules.tagged, self._strings(table[:, 0]), tags.tolist(), self._strings(table[:, 1]))
+        )
+        tokens = [
+            token for start, end in pairwise(bounds) for token in self._rules.in_context(words[start:end])
+        ]
         firsts = np.flatnonzero(table[:, 3] == 1)
         places = np.arange(len(table)) - np.repeat(firsts, np.diff(firsts, append=len(table)))
         heads = (table[:, 2].astype(np.int64) + places).tolist()
