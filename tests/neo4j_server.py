@@ -79,6 +79,10 @@ class Server:
             time.sleep(0.1)
         return self
 
+    @property
+    def pid(self):
+        return self._process.pid
+
     def send(self, number):
         """Send the server a signal."""
         self._process.send_signal(number)

@@ -25,7 +25,7 @@ class Nodes(NamedTuple):
 class Edges(NamedTuple):
     """Edges as columns. Their ends are places in the words followed by the phrases.
 
-    An edge runs from a phrase to its child, whose `roles` as the dependent are counted on it, or between words.
+    An edge joins two words, or runs from a phrase to a child and counts its `roles` as the dependent.
     """
 
     starts: NDArray[np.int64]

@@ -13,21 +13,14 @@ from distgraph.stores.neo4j.presence import absent
 
 # A draft's `sentences` is how many its writer has stored. It is -1 once the draft is on its way out,
 # so a writer that was wrongly taken for dead cannot go on to publish what is left.
-_NEXT_PARTS = """
+_NEXT = """
 MATCH (d:DistgraphDraft {memory: $memory}) WHERE d.document > 0 AND d.writer IN $writers
-WITH d LIMIT 5000 SET d.sentences = -1
-WITH d MATCH (p:DistgraphPart {memory: $memory, document: d.document}) WHERE p.first > 0
-RETURN elementId(p), p.size"""
-
-_TAKE = """
-UNWIND $parts AS id MATCH (p:DistgraphPart) WHERE elementId(p) = id
-WITH p, p.trees AS trees DELETE p RETURN trees"""
-
-_DROP_EMPTY = """
-MATCH (d:DistgraphDraft {memory: $memory}) WHERE d.document > 0 AND d.writer IN $writers
-WITH d, EXISTS { (p:DistgraphPart {memory: $memory, document: d.document}) WHERE p.first > 0 } AS left
-FOREACH (_ IN CASE WHEN left THEN [] ELSE [1] END | DELETE d)
-RETURN count(CASE WHEN left THEN 1 END)"""
+WITH d LIMIT $limit SET d.sentences = -1
+RETURN elementId(d), COLLECT {
+  MATCH (p:DistgraphPart {memory: $memory, document: d.document}) WHERE p.first > 0
+  RETURN [elementId(p), p.size] LIMIT $limit
+}"""
+_AT_ONCE = 5000  # drafts, and parts of one; that many parts never fit in one transaction
 
 
 def progress(run: Run, document: int) -> int:
@@ -39,7 +32,8 @@ def progress(run: Run, document: int) -> int:
 def record(run: Run, writer: str, sentences: Mapping[int, int]) -> None:
     """Set the `progress` of documents, making their drafts if need be."""
     query = """
-        UNWIND $rows AS row MERGE (d:DistgraphDraft {memory: $memory, document: row[0]})
+        MATCH (m:DistgraphMemory {memory: $memory}) SET m.drafted = m.drafted + 1
+        WITH m UNWIND $rows AS row MERGE (d:DistgraphDraft {memory: $memory, document: row[0]})
         SET d.writer = $writer, d.sentences = row[1]"""
     run(query, writer=writer, rows=list(sentences.items()))
 
@@ -56,12 +50,16 @@ def exist(run: Run) -> bool:
 
 def remove_some(run: Run, state: Mapping[str, Any], writers: Sequence[str]) -> bool:
     """Uncount one transaction's worth of these writers' drafts, and say whether more is left."""
-    rows = run(_NEXT_PARTS, writers=writers)
-    if chosen := next(parts.groups(rows, lambda row: row[1], parts.TRANSACTION_SIZE), None):
-        taken = run(_TAKE, parts=[id for id, _ in chosen])
-        trees = [tree for (packed,) in taken for tree in parts.trees(packed).split("\n")]
+    rows = run(_NEXT, writers=writers, limit=_AT_ONCE)
+    waiting = (part for _, own in rows for part in own)
+    taken = dict(next(parts.groups(waiting, lambda part: part[1], parts.TRANSACTION_SIZE), []))
+    if taken:
+        packed = run("UNWIND $ids AS id MATCH (p) WHERE elementId(p) = id RETURN p.trees", ids=list(taken))
+        trees = [tree for (part,) in packed for tree in parts.trees(part).split("\n")]
         graph.apply(run, state["memory"], tally(trees, state["memory"], json.loads(state["settings"])), -1)
-    return bool(run(_DROP_EMPTY, writers=writers)[0][0])
+    emptied = [draft for draft, own in rows if all(id in taken for id, _ in own)]
+    graph.delete(run, [*taken, *emptied])
+    return len(emptied) < len(rows) or len(rows) == _AT_ONCE
 
 
 def remove(connection: Connection, writers: Sequence[str], until: float = math.inf) -> None:

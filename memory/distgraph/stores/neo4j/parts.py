@@ -1,4 +1,4 @@
-"""Keep sentences in parts: few nodes with large properties, which Neo4j reads far faster than many small ones."""
+"""Keep sentences in parts: Neo4j reads a few large properties far faster than many small nodes."""
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 # Sizes are in symbols of a tree, about two to a phrase. An open transaction holds 2 kB of heap for each.
 PART_SIZE = 6_000
-TRANSACTION_SIZE = 30_000
+TRANSACTION_SIZE = 48_000
 _SENTENCES_A_READ = 50_000
 
 
@@ -73,7 +73,7 @@ def trees(packed: bytes) -> str:
 
 
 def read(run: Run, sizes: Mapping[int, int]) -> dict[int, Block]:
-    """The trees of the documents with these keys and numbers of sentences, less any that is no longer whole."""
+    """The trees of documents, by key. One that no longer has all of its `sizes` sentences is left out."""
     query = """
         UNWIND $spans AS span
         MATCH (p:DistgraphPart {memory: $memory, document: span[0]}) WHERE span[1] <= p.first < span[2]

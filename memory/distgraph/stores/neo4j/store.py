@@ -1,8 +1,10 @@
 """A `Store` in Neo4j."""
 
 import json
+import os
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ import platformdirs
 
 from distgraph.errors import InputError, StoreError
 from distgraph.stores.base import FORMAT_VERSION, Changes, Head, Outcome, Quote, StoredDocument, missing
-from distgraph.stores.neo4j import drafts, log, parts, schema, writing
+from distgraph.stores.neo4j import log, parts, records, schema, writing
 from distgraph.stores.neo4j.connection import Connection
 from distgraph_ingest.document import Analysed, Sentence
 
@@ -19,7 +21,7 @@ _LONGEST_NAME = 100
 
 _CREATE = """
 MERGE (m:DistgraphMemory {memory: $memory})
-ON CREATE SET m += $state
+ON CREATE SET m += $state, m.checksum = 0
 WITH m WHERE m.identity = $state.identity
 MERGE (c:DistgraphCommit {memory: $memory, version: 1})
 SET c.token = m.token, c.checksum = 0, c.added = [], c.sizes = [], c.removed = []"""
@@ -52,11 +54,9 @@ class Neo4jStore:
     def create(self, settings: Mapping[str, Any]) -> Head:
         while not (head := self.head()):
             schema.install(self.connection)
-            state = {"format": FORMAT_VERSION, "settings": json.dumps(settings), "keys": 0, "checksum": 0}
+            state = {"format": FORMAT_VERSION, "settings": json.dumps(settings), "keys": 0, "drafted": 0}
             fresh = {"identity": secrets.token_hex(16), "version": 1, "token": secrets.token_hex(16)}
             self.connection.run(_CREATE, state=state | fresh)
-        # The rerun of a crashed ingest may have nothing to put, and must still leave a clean graph.
-        drafts.remove_abandoned(self.connection)
         return head
 
     def put(self, documents: Sequence[Analysed]) -> list[Outcome]:
@@ -69,25 +69,20 @@ class Neo4jStore:
         return log.changes(self.connection, since)
 
     def documents(self, offset: int = 0, limit: int | None = None) -> list[StoredDocument]:
-        query = f"""
-            MATCH (d:DistgraphDocument {{memory: $memory}}) WHERE d.key > 0
-            WITH d ORDER BY d.id SKIP $offset {"" if limit is None else "LIMIT $limit"}
-            RETURN collect([d.id, d.sentences, d.parser, d.digest])"""
-        rows = self.connection.run(query, offset=offset, limit=limit)[0][0]
-        return [StoredDocument(*row) for row in rows if None not in row]
+        return [record.stored for record in records.page(self.connection.run, offset, limit)]
 
     def find(self, ids: Sequence[str]) -> dict[str, StoredDocument]:
-        found = writing.published(self.connection.run, self.connection.memory, ids)
-        return {id: StoredDocument(id, d["sentences"], d["parser"], d["digest"]) for id, d in found.items()}
+        found = records.find(self.connection.run, self.connection.memory, ids)
+        return {id: record.stored for id, record in found.items()}
 
     def sentences(self, id: str) -> Iterator[list[Sentence]]:
-        if not (document := writing.published(self.connection.run, self.connection.memory, [id]).get(id)):
+        if not (document := records.find(self.connection.run, self.connection.memory, [id]).get(id)):
             raise missing([id])
         query = """MATCH (p:DistgraphPart {memory: $memory, document: $key, first: $first})
                    RETURN p.lines, p.texts, p.trees"""
         first = 1
-        while first <= document["sentences"]:
-            rows = self.connection.run(query, key=document["key"], first=first)
+        while first <= document.sentences:
+            rows = self.connection.run(query, key=document.key, first=first)
             if not rows or None in rows[0]:
                 raise StoreError(f'"{id}" was replaced or forgotten while it was being read; try again')
             lines, texts, trees = rows[0]
@@ -100,8 +95,11 @@ class Neo4jStore:
         return [found.get(i) for i in range(len(places))]
 
     def cache_path(self, head: Head) -> Path:
-        folder = platformdirs.user_cache_path("distgraph") / "arrays"
-        folder.mkdir(parents=True, exist_ok=True)
+        folder = (
+            Path(os.environ.get("DISTGRAPH_CACHE") or platformdirs.user_cache_path("distgraph")) / "arrays"
+        )
+        with suppress(OSError):  # a cache that cannot be written only makes the next start slower
+            folder.mkdir(0o700, parents=True, exist_ok=True)
         return folder / schema.text_key(self.connection.memory, head.identity)
 
     def close(self) -> None:

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from distgraph.errors import StoreError
 from distgraph.stores.base import Head, Outcome, missing, status
-from distgraph.stores.neo4j import drafts, graph, log, parts
+from distgraph.stores.neo4j import drafts, graph, log, parts, records
 from distgraph.stores.neo4j.connection import Connection, Run
 from distgraph.stores.neo4j.counting import Tally, tally
 from distgraph.stores.neo4j.parts import Part
 from distgraph.stores.neo4j.presence import Presence
-from distgraph.stores.neo4j.schema import text_key
+from distgraph.stores.neo4j.records import Record
 from distgraph_ingest.document import Analysed
 
 T = TypeVar("T")
@@ -41,27 +41,19 @@ class _Piece(NamedTuple):
 class _Edit(NamedTuple):
     """What a commit does. `discarded` are the keys of new documents that turned out to be there already."""
 
-    added: log.Sizes
-    removed: log.Sizes
+    new: Sequence[Record]
+    old: Sequence[Record]
     discarded: Sequence[int] = ()
-
-
-def published(run: Run, memory: str, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
-    """The properties of those of these documents that exist."""
-    query = (
-        "UNWIND $handles AS handle MATCH (d:DistgraphDocument {handle: handle}) RETURN collect(properties(d))"
-    )
-    found = run(query, handles=[text_key(memory, id) for id in ids])[0][0]
-    return {document["id"]: document for document in found if len(document) == 7}
 
 
 def put(connection: Connection, documents: Sequence[Analysed]) -> list[Outcome]:
     """Publish documents. While the server works on one transaction, the next is parsed and counted."""
+    drafts.remove_abandoned(connection)
     outcomes = {}
-    known = published(connection.run, connection.memory, [document.id for document in documents])
+    known = records.find(connection.run, connection.memory, [document.id for document in documents])
     for document in documents:
-        if (old := known.get(document.id)) and old["digest"] == document.digest:
-            outcomes[document.id] = Outcome(document.id, "unchanged", old["sentences"])
+        if (old := known.get(document.id)) and old.digest == document.digest:
+            outcomes[document.id] = Outcome(document.id, "unchanged", old.sentences)
     new = [document for document in documents if document.id not in outcomes]
     with _writer(connection) as presence, ThreadPoolExecutor(1, "distgraph-write") as thread:
         first_key, settings = _reserve(connection, len(new))
@@ -80,12 +72,12 @@ def forget(connection: Connection, ids: Sequence[str]) -> None:
     """Unpublish all of these documents or none, then uncount them."""
 
     def unpublish(run: Run) -> tuple[_Edit, None]:
-        found = published(run, connection.memory, ids)
+        found = records.find(run, connection.memory, ids)
         if absent := [id for id in dict.fromkeys(ids) if id not in found]:
             raise missing(absent)
-        _write_documents(run, connection.memory, dict.fromkeys(found))
-        return _Edit({}, {old["key"]: old["sentences"] for old in found.values()}), None
+        return _Edit([], list(found.values())), None
 
+    drafts.remove_abandoned(connection)
     with _writer(connection) as presence:
         _commit(presence, unpublish)
 
@@ -93,7 +85,6 @@ def forget(connection: Connection, ids: Sequence[str]) -> None:
 @contextmanager
 def _writer(connection: Connection) -> Iterator[Presence]:
     """A write that fails leaves no draft. After Ctrl-C, which must be prompt, the next write removes it."""
-    drafts.remove_abandoned(connection)
     presence = Presence(connection)
     try:
         yield presence
@@ -179,42 +170,21 @@ def _decide(
     connection: Connection, batch: list[_Piece], counted: Tally, run: Run
 ) -> tuple[_Edit, list[Outcome]]:
     _store(connection, run, batch, counted)
-    known = published(run, connection.memory, [piece.document.id for piece in batch])
-    added, removed, discarded, outcomes = {}, {}, [], []
-    rows: dict[str, dict[str, Any] | None] = {}
+    known = records.find(run, connection.memory, [piece.document.id for piece in batch])
+    new, replaced, discarded, outcomes = [], [], [], []
     for piece in batch:
         (id, digest, parser, _), count = piece.document, piece.sentences
         old = known.get(id)
         if piece.before:
             drafts.drop(run, piece.key)
-        if old and old["digest"] == digest:
+        if old and old.digest == digest:
             discarded.append(piece.key)
-            count = old["sentences"]
+            count = old.sentences
         else:
-            if old:
-                removed[old["key"]] = old["sentences"]
-                rows[id] = None
-            if count:
-                added[piece.key] = count
-                rows[id] = {
-                    "id": id,
-                    "key": piece.key,
-                    "digest": digest,
-                    "parser": parser,
-                    "sentences": count,
-                }
-        outcomes.append(Outcome(id, status(old["digest"] if old else None, digest, count), count))
-    _write_documents(run, connection.memory, rows)
-    return _Edit(added, removed, discarded), outcomes
-
-
-def _write_documents(run: Run, memory: str, rows: Mapping[str, Mapping[str, Any] | None]) -> None:
-    """None deletes. A replaced document keeps its node, so that a reader never finds its id missing."""
-    query = """
-        UNWIND $rows AS row MERGE (d:DistgraphDocument {handle: row[0]})
-        SET d += coalesce(row[1], {}), d.memory = $memory
-        WITH d, row WHERE row[1] IS NULL DELETE d"""
-    run(query, rows=[(text_key(memory, id), row) for id, row in rows.items()])
+            replaced += [old] if old else []
+            new += [Record(id, count, parser, digest, piece.key)] if count else []
+        outcomes.append(Outcome(id, status(old.digest if old else None, digest, count), count))
+    return _Edit(new, replaced, discarded), outcomes
 
 
 def _commit(presence: Presence, decide: Callable[[Run], tuple[_Edit, T]]) -> T:
@@ -225,14 +195,17 @@ def _commit(presence: Presence, decide: Callable[[Run], tuple[_Edit, T]]) -> T:
         for head, result in tried:
             if log.holds(run, head):
                 return result, True
-        (added, removed, discarded), result = decide(run)
-        if added or removed:
+        (new, old, discarded), result = decide(run)
+        if new or old:
+            added, removed = ({record.key: record.sentences for record in group} for group in (new, old))
             tried.append((log.append(run, state, added, removed), result))
-        if not (removed or discarded):
-            return result, False
-        drafts.record(run, presence.writer, dict.fromkeys([*removed, *discarded], -1))
-        if more := drafts.remove_some(run, state, [presence.writer]):
-            presence.show()
+        unused = records.replace(run, state["memory"], old, new)
+        more = False
+        if old or discarded:
+            drafts.record(run, presence.writer, dict.fromkeys([*(r.key for r in old), *discarded], -1))
+            if more := drafts.remove_some(run, state, [presence.writer]):
+                presence.show()
+        graph.delete(run, unused)
         return result, more
 
     result, more = presence.connection.locked(work)
