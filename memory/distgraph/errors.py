@@ -2,12 +2,40 @@
 
 from distgraph_ingest.errors import DistgraphError, InputError, LimitError, ParserError
 
-__all__ = ["DistgraphError", "InputError", "LimitError", "NotFoundError", "ParserError", "StoreError"]
+__all__ = [
+    "DistgraphError",
+    "InputError",
+    "LimitError",
+    "NotFoundError",
+    "ParserError",
+    "ReadOnlyError",
+    "StoreError",
+    "UnknownWordError",
+]
 
 
 class NotFoundError(DistgraphError, LookupError):
     """There is no such document, or no memory at that address."""
 
 
+class ReadOnlyError(DistgraphError):
+    """A write to a memory that was opened read-only."""
+
+
 class StoreError(DistgraphError):
     """The store cannot be used: it is not ours, damaged, too new, full, busy or out of reach."""
+
+
+class UnknownWordError(NotFoundError):
+    """A question that has no answer at all without a word that was never seen."""
+
+    def __init__(self, suggestions: dict[str, list[str]]) -> None:
+        super().__init__(suggestions)
+        self.unknown = list(suggestions)
+        self.suggestions = suggestions
+
+    def __str__(self) -> str:
+        return "never seen: " + ", ".join(
+            f'"{word}"' + (f" (did you mean {' or '.join(near)}?)" if near else "")
+            for word, near in self.suggestions.items()
+        )

@@ -1,0 +1,128 @@
+"""Keep the arrays in step with the store, whoever writes to it."""
+
+import glob
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from distgraph.stores.base import Changes, Head, Store
+
+if TYPE_CHECKING:
+    from distgraph.arrays.graph import Graph
+
+_WORTH_SAVING = 200_000  # symbols; a smaller graph is built about as fast as it is loaded
+
+
+class Follower:
+    """Hands out the current `Graph`. Graphs never change, so readers take no lock."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._graph: Graph | None = None
+        self._catching_up = threading.Lock()
+        self._rebuilding = threading.Lock()
+        self._slow_writes: list[None] = []
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._graph is not None
+
+    def graph(self, head: Head) -> "Graph":
+        """The graph at `head` or later."""
+        graph = self._graph
+        if graph and graph.head.token == head.token:
+            return graph
+        if graph and self._slow_writes and head.version == graph.head.version + 1:
+            return graph  # that commit is our own, and its caller has not been told yet
+        return self.catch_up()
+
+    def catch_up(self) -> "Graph":
+        """The graph with everything that has been published."""
+        with self._catching_up:
+            graph = self._graph = self._follow(self._graph) if self._graph else self._open()
+        if _has_drifted(graph, 4) and self._rebuilding.acquire(blocking=False):
+            try:  # other threads go on with the graph that they have
+                fresh = self._build(self._store.changes(None))
+                with self._catching_up:
+                    graph = self._graph = self._follow(fresh)
+            finally:
+                self._rebuilding.release()
+        return graph
+
+    @contextmanager
+    def slow_write(self) -> Iterator[None]:
+        """Around one commit and the catching up after it: queries get the state before, and do not wait."""
+        if self._graph:
+            self.catch_up()
+        self._slow_writes.append(None)
+        try:
+            yield
+        finally:
+            self._slow_writes.pop()
+
+    def scrub(self, head: Head) -> None:
+        """Delete saved arrays that hold a document which has since been removed."""
+        path = self._store.cache_path(head)
+        for draft in path.parent.glob(f"{glob.escape(path.name)}.*.draft"):
+            with suppress(OSError):
+                draft.unlink()
+        with suppress(OSError):
+            if path.exists() and not self._is_whole(path):
+                path.unlink()
+
+    def close(self) -> None:
+        self._graph = None
+
+    def _is_whole(self, path: Path) -> bool:
+        import numpy as np
+
+        from distgraph.arrays import snapshot
+
+        if not (saved := snapshot.contents(path)):
+            return False
+        head, documents = saved
+        changes = self._store.changes(head)
+        return not changes.from_scratch and not np.isin(documents, changes.removed).any()
+
+    def _open(self) -> "Graph":
+        from distgraph.arrays import snapshot
+
+        head = self._store.head()
+        saved = snapshot.load(self._store.cache_path(head)) if head else None
+        if not saved:
+            return self._build(self._store.changes(None))
+        graph = self._follow(saved)
+        # Every new process replays what the saved arrays lack, so that must stay short.
+        return self._build(self._store.changes(None)) if _has_drifted(graph, 32) else graph
+
+    def _follow(self, graph: "Graph") -> "Graph":
+        head = self._store.head()
+        if head and head.token == graph.head.token:
+            return graph
+        changes = self._store.changes(graph.head)
+        if changes.from_scratch:
+            return self._build(changes)
+        return graph.after(changes) or self._build(self._store.changes(None))
+
+    def _build(self, changes: Changes) -> "Graph":
+        from distgraph.arrays import snapshot
+        from distgraph.arrays.graph import Graph
+
+        graph = Graph.build(changes)
+        changes.added.clear()
+        if len(graph.built.codes) < _WORTH_SAVING:
+            return graph
+        path = self._store.cache_path(graph.head)
+        try:
+            snapshot.save(graph, path)
+        except OSError:
+            return graph  # a full disk or a read-only folder only makes the next start slower
+        self.scrub(graph.head)  # something may have been forgotten meanwhile
+        mapped = snapshot.load(path)  # mapped pages are shared between processes, and only read when used
+        return mapped if mapped and mapped.head.token == graph.head.token else graph
+
+
+def _has_drifted(graph: "Graph", fraction: int) -> bool:
+    return graph.drift > max(len(graph.built.codes) // fraction, _WORTH_SAVING)

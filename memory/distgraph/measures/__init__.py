@@ -1,0 +1,38 @@
+"""Measures of relatedness. Each is a module of pure functions over a `Graph`, named as users name it."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
+
+from distgraph.options import Measure, Options, Role
+from distgraph_ingest.tree import Tree
+
+if TYPE_CHECKING:
+    from distgraph.arrays.graph import Graph
+    from distgraph.arrays.types import Floats
+
+
+class Pair(NamedTuple):
+    """Two trees whose words all occur in the graph."""
+
+    source: Tree
+    target: Tree
+    role: Role | None = None
+
+
+class Scorer(Protocol):
+    """Scores are logs, because products underflow on long phrases. No path is minus infinity."""
+
+    def log_scores(self, graph: "Graph", pairs: Sequence[Pair], options: Options) -> list[float]:
+        """A score for each pair. A pair's own `role` counts, not that of the options."""
+
+    def log_bounds(self, graph: "Graph", source: Tree, options: Options) -> "Floats":
+        """For each word of `graph.counts` outside the source, its score or a little more.
+
+        `related` scores words in this order until no bound can beat what it has. Minus infinity leaves one out.
+        """
+
+
+def scorer(measure: Measure) -> Scorer:
+    """Load a measure, and the libraries that it needs, on first use."""
+    return cast(Scorer, import_module(f"{__name__}.{measure}"))

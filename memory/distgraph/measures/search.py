@@ -1,0 +1,152 @@
+"""Run path searches: lend scratch space, share work between pairs with a common word, and use every core."""
+
+import math
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from distgraph.arrays.graph import Network
+from distgraph.arrays.types import Floats
+from distgraph.measures import paths
+from distgraph.measures.corridor import Layer, backtracking, corridor
+from distgraph.measures.paths import Ball, Rules
+
+Barred = tuple[tuple[int, int], ...]
+
+_CORES = os.cpu_count() or 1
+_GROUP = 256  # ends searched in one call: enough to share work, and few enough to spread it over cores
+_NOTHING_BARRED = np.empty((0, 2), np.int32)
+_idle: list[tuple[Ball, Ball]] = []
+
+
+class Route(NamedTuple):
+    """Two nodes, and the steps (from, to) that activation may not take between them."""
+
+    source: int
+    target: int
+    barred: Barred = ()
+
+
+class Arrival(NamedTuple):
+    """The log of the activation that arrives, and the length of the shortest path, which is None if none does."""
+
+    log_activation: float
+    distance: int | None
+
+
+class Search(NamedTuple):
+    """Spreading activation over one network, with `scale` RAW or LOG and paths up to `extra` steps longer."""
+
+    network: Network
+    scale: int
+    extra: int
+
+    def arrivals(self, routes: Iterable[Route]) -> dict[Route, Arrival]:
+        """SR for each route. Where barred steps would leave no path, they are opened."""
+        distinct = set(routes)
+        found = {route: Arrival(0.0, 0) for route in distinct if route.source == route.target}
+        groups = _grouped(distinct - found.keys())
+        if len(distinct) > _GROUP and _CORES > 1:
+            with ThreadPoolExecutor(_CORES) as threads:
+                shares = [groups[start :: 8 * _CORES] for start in range(8 * _CORES)]
+                for arrivals in threads.map(self._run, shares):
+                    found.update(arrivals)
+        else:
+            found.update(self._run(groups))
+        if shut := [route for route, arrival in found.items() if route.barred and arrival.distance is None]:
+            opened = self.arrivals(Route(route.source, route.target) for route in shut)
+            found.update({route: opened[Route(route.source, route.target)] for route in shut})
+        return found
+
+    def corridors(self, route: Route) -> list[list[Layer]]:
+        """The edges on the walks that `arrivals` sums, by length from the shortest up, and then by step.
+
+        At two extra steps, the longest include walks that step straight back, which do not count.
+        """
+        if route.source == route.target:
+            return []
+        rules = self._rules(route.barred)
+        with self._balls() as balls:
+            (distance,), _ = self._meet(rules, balls, 0, [route])
+            if distance > 0:
+                lengths = range(distance, distance + self.extra + 1)
+                return [corridor(self.network.edges, rules, *balls, length) for length in lengths]
+        return self.corridors(Route(route.source, route.target)) if route.barred else []
+
+    def flood(self, source: int, barred: Barred, words: int) -> Floats:
+        """What reaches each of the first `words` nodes. At two extra steps this is an upper bound."""
+        activation = np.zeros(words)
+        with self._balls() as (ball, _):
+            paths.flood(self.network.edges, self._rules(barred), ball, source, activation)
+        return activation
+
+    def _run(self, groups: list[tuple[int, list[Route]]]) -> dict[Route, Arrival]:
+        found = {}
+        with self._balls() as balls:
+            for side, routes in groups:
+                rules = self._rules(routes[0].barred)
+                if self.extra == 2:
+                    found.update({route: self._simple_paths(rules, balls, route) for route in routes})
+                    continue
+                distances, log_sums = self._meet(rules, balls, side, routes)
+                sums = np.logaddexp(log_sums[:, 0], log_sums[:, 1]).tolist()
+                for route, distance, log_sum in zip(routes, distances, sums, strict=True):
+                    found[route] = Arrival(log_sum, distance if distance > 0 else None)
+        return found
+
+    def _simple_paths(self, rules: Rules, balls: tuple[Ball, Ball], route: Route) -> Arrival:
+        (distance,), ((shortest, *longer),) = self._meet(rules, balls, 0, [route])
+        if distance < 0:
+            return Arrival(-math.inf, None)
+        edges = self.network.edges
+        stepping_back = backtracking(edges, rules, corridor(edges, rules, *balls, distance))
+        largest = max(shortest, *longer)
+        simple = sum(math.exp(log_sum - largest) for log_sum in longer)
+        simple += math.exp(shortest - largest) * (1 - stepping_back)
+        return Arrival(float(largest) + math.log(simple), distance)
+
+    def _meet(
+        self, rules: Rules, balls: tuple[Ball, Ball], side: int, routes: list[Route]
+    ) -> tuple[list[int], Floats]:
+        """Search routes that share their source (side 0) or their target (side 1)."""
+        ends = np.array([route[1 - side] for route in routes], np.int32)
+        distances, log_sums = np.empty(len(ends), np.int64), np.empty((len(ends), 3))
+        origin = routes[0].target if side else routes[0].source
+        paths.meet_each(self.network, rules, balls[0], origin, side, balls[1], ends, distances, log_sums)
+        return distances.tolist(), log_sums
+
+    def _rules(self, barred: Barred) -> Rules:
+        return Rules(self.scale, int(self.extra), np.array(barred, np.int32) if barred else _NOTHING_BARRED)
+
+    @contextmanager
+    def _balls(self) -> Iterator[tuple[Ball, Ball]]:
+        nodes = self.network.nodes
+        try:
+            balls = _idle.pop()
+        except IndexError:
+            balls = None
+        if balls is None or len(balls[0].latest) < nodes:
+            balls = Ball.around(nodes + nodes // 4), Ball.around(nodes + nodes // 4)
+        yield balls
+        if len(_idle) <= _CORES:
+            _idle.append(balls)
+
+
+def _grouped(routes: set[Route]) -> list[tuple[int, list[Route]]]:
+    """Gather routes at whichever of their ends more of them share."""
+    sources = Counter((route.source, route.barred) for route in routes)
+    targets = Counter((route.target, route.barred) for route in routes)
+    groups = defaultdict(list)
+    for route in routes:
+        side = int(targets[route.target, route.barred] > sources[route.source, route.barred])
+        groups[side, route[side], route.barred].append(route)
+    return [
+        (key[0], group[at : at + _GROUP])
+        for key, group in groups.items()
+        for at in range(0, len(group), _GROUP)
+    ]

@@ -1,0 +1,110 @@
+"""Score pairs: read both sides, measure those whose words are known, and report the rest."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from distgraph.errors import InputError, LimitError
+from distgraph.measures import Pair, scorer
+from distgraph.options import Options, Role
+from distgraph.query.reading import Reader, Reading
+from distgraph.results import Relatedness, from_log
+
+if TYPE_CHECKING:
+    from distgraph.arrays.graph import Graph
+
+
+class Question(NamedTuple):
+    """A pair as it was typed."""
+
+    source: str
+    target: str
+    role: Role | None = None
+
+
+class Measured(NamedTuple):
+    """The numbers for one pair."""
+
+    log_score: float
+    log_activation: float
+    distance: int | None
+
+
+Measuring = Callable[[Sequence[Pair], Options], Sequence[Measured | LimitError]]
+
+
+def questions(pairs: Iterable[Any], options: Options) -> list[Question]:
+    """Take pairs as (source, target), (source, target, role), or mappings with those keys."""
+    asked = []
+    roles = {options.role}
+    for number, pair in enumerate(pairs, 1):
+        if isinstance(pair, Mapping) and "source" in pair and "target" in pair:
+            pair = pair["source"], pair["target"], pair.get("role")
+        if isinstance(pair, str | Mapping) or not hasattr(pair, "__len__") or len(pair) not in (2, 3):
+            raise InputError(f"pair {number} must have a source and a target, but is {pair!r:.80}")
+        role = (pair[2] if len(pair) == 3 else None) or options.role
+        if role not in roles:
+            try:
+                roles.add(replace(options, role=role).role)
+            except InputError as error:
+                raise InputError(f"pair {number}: {error}") from error
+        asked.append(Question(pair[0], pair[1], role))
+    return asked
+
+
+def measure_pairs(graph: "Graph", pairs: Sequence[Pair], options: Options) -> list[Measured]:
+    """Measure pairs on held arrays."""
+    from distgraph.measures.activation import arrivals
+
+    arrived = arrivals(graph, pairs, options)
+    if options.measure == "activation":
+        return [Measured(arrival.log_activation, *arrival) for arrival in arrived]
+    scores = scorer(options.measure).log_scores(graph, pairs, options)
+    return [Measured(score, *arrival) for score, arrival in zip(scores, arrived, strict=True)]
+
+
+def answer(
+    reader: Reader, asked: Sequence[Question], options: Options, measure: Measuring
+) -> list[Relatedness]:
+    """One result for each question, in order."""
+    results, pairs, waiting = [], [], []
+    for number, question in enumerate(asked, 1):
+        where = f" of pair {number}" if len(asked) > 1 else ""
+        source, target = (
+            reader.read(question.source, f"source{where}"),
+            reader.read(question.target, f"target{where}"),
+        )
+        results.append(_unscored(reader, question, source, target, options))
+        if not results[-1].unknown:
+            pairs.append(Pair(source.tree, target.tree, question.role))
+            waiting.append(results[-1])
+    for result, measured in zip(waiting, measure(pairs, options) if pairs else (), strict=True):
+        if isinstance(measured, LimitError):
+            result.cut_short = str(measured)
+        else:
+            result.score, result.log_score = from_log(measured.log_score), round(measured.log_score, 11) + 0.0
+            result.activation, result.distance = from_log(measured.log_activation), measured.distance
+    return results
+
+
+def _unscored(
+    reader: Reader, question: Question, source: Reading, target: Reading, options: Options
+) -> Relatedness:
+    suggestions = {word: reader.suggestions(word) for word in source.unknown + target.unknown}
+    return Relatedness(
+        source=question.source,
+        target=question.target,
+        measure=options.measure,
+        role=question.role,
+        score=None,
+        log_score=None,
+        activation=None,
+        distance=None,
+        unknown=list(suggestions),
+        suggestions=suggestions,
+        source_count=source.occurrences,
+        target_count=target.occurrences,
+        source_reading=source.text,
+        target_reading=target.text,
+        cut_short=None,
+    )

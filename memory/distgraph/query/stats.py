@@ -1,0 +1,32 @@
+"""Say how large a memory is, and fingerprint it."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+
+import numpy as np
+
+from distgraph.arrays.graph import Graph
+from distgraph.results import Stats
+from distgraph.stores.base import StoredDocument
+
+
+def stats(graph: Graph, documents: Sequence[StoredDocument]) -> Stats:
+    """Count what is there now; a node that has been forgotten keeps its number, but has no edges."""
+    edges = graph.tables["edges"]
+    degrees = np.zeros(edges.height, np.int64)
+    degrees[: len(edges.indptr) - 1] = np.diff(edges.indptr)
+    degrees[edges.changed] = edges.changed_spans[:, 1] - edges.changed_spans[:, 0]
+    settings = graph.settings.stored()
+    contents = json.dumps([settings, sorted(document.digest for document in documents)], sort_keys=True)
+    return Stats(
+        documents=len(documents),
+        sentences=sum(document.sentences for document in documents),
+        tokens=int(graph.counts.sum()),
+        words=int(np.count_nonzero(graph.counts)),
+        phrases=int(np.count_nonzero(degrees[graph.first_phrase :])),
+        edges=int(degrees.sum()) // 2,
+        settings=settings,
+        parsers=sorted({document.parser for document in documents}),
+        fingerprint=hashlib.sha256(contents.encode()).hexdigest()[:16],
+    )

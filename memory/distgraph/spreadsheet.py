@@ -1,0 +1,20 @@
+"""Write tables that a spreadsheet opens as they are meant."""
+
+import csv
+import re
+from collections.abc import Iterable
+from typing import Any, TextIO
+
+_FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
+_NUMBER = re.compile(r"\s*[+-](\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?\s*%?\s*")
+
+
+def write_rows(file: TextIO, rows: Iterable[Iterable[Any]], delimiter: str = ",") -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe. None is an empty cell."""
+    csv.writer(file, delimiter=delimiter, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
+        return f"'{value}"
+    return value

@@ -1,0 +1,3 @@
+from distgraph_service.cli import main
+
+main(prog_name="distgraph")

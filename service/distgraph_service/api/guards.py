@@ -1,0 +1,106 @@
+"""Decide who may reach the memory, and how much they may send."""
+
+import ipaddress
+import os
+import secrets
+from dataclasses import dataclass, field
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from distgraph import InputError
+from distgraph_service.api.failures import failure
+
+MAX_BODY = 32 << 20
+
+_STATIC = ("/", "/docs", "/openapi.json", "/favicon.ico", "/health")
+_TOO_LARGE = (
+    f"the body is past the limit of {MAX_BODY >> 20} MiB; send it in parts, or use `distgraph ingest`"
+)
+
+
+@dataclass(frozen=True)
+class Access:
+    """With a key, requests must bear it. With none, they must name us as `localhost`, an address or one of `hosts`."""
+
+    key: str | None = field(default=None, repr=False)
+    hosts: tuple[str, ...] = ()
+
+    @classmethod
+    def from_environment(cls, host: str) -> "Access":
+        """The rules for listening on `host`."""
+        key = os.environ.get("DISTGRAPH_API_KEY", "").strip() or None
+        address = _address(host)
+        is_loopback = address.is_loopback if address else host == "localhost"
+        if not (key or is_loopback or os.environ.get("DISTGRAPH_NO_API_KEY") == "1"):
+            raise InputError(
+                f"listening on {host or 'every address'} would open the memory to other machines. Set DISTGRAPH_API_KEY, "
+                "or DISTGRAPH_NO_API_KEY=1 if something else keeps them out."
+            )
+        return cls(
+            key, tuple(os.environ.get("DISTGRAPH_ALLOWED_HOSTS", "").lower().replace(",", " ").split())
+        )
+
+    def refusal(self, headers: Headers) -> Response | None:
+        """The answer to a request that may not go on."""
+        if self.key:
+            scheme, _, key = headers.get("authorization", "").partition(" ")
+            if scheme.lower() == "bearer" and secrets.compare_digest(
+                key.strip().encode("latin-1"), self.key.encode()
+            ):
+                return None
+            return failure(
+                401, "send the API key as `Authorization: Bearer KEY`", {"WWW-Authenticate": "Bearer"}
+            )
+        host = headers.get("host", "").lower()
+        name = host.partition("]")[0][1:] if host.startswith("[") else host.partition(":")[0]
+        # A page can point its own domain at this machine, and is then of the same origin. It cannot do that to an address.
+        if name != "localhost" and name not in self.hosts and not _address(name):
+            return failure(
+                403, "this host name is not allowed; set DISTGRAPH_API_KEY, or DISTGRAPH_ALLOWED_HOSTS"
+            )
+        origin = headers.get("origin", f"//{host}").lower().partition("//")[2]
+        is_embedded = headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
+        if origin != host or (is_embedded and headers.get("sec-fetch-dest") != "document"):
+            return failure(403, "a page from another origin may not use this memory")
+        return None
+
+
+class Guard:
+    """ASGI middleware that applies `Access` and `MAX_BODY`."""
+
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._access = app, access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and (refusal := self._refusal(scope)):
+            return await refusal(scope, receive, send)
+        received = 0
+
+        async def counting() -> Message:  # a chunked body does not announce its length
+            nonlocal received
+            message = await receive()
+            if (received := received + len(message.get("body", b""))) > MAX_BODY:
+                raise HTTPException(413, _TOO_LARGE)
+            return message
+
+        return await self._app(scope, counting, send)
+
+    def _refusal(self, scope: Scope) -> Response | None:
+        if scope["method"] in ("GET", "HEAD") and (
+            scope["path"] in _STATIC or scope["path"].startswith("/static/")
+        ):
+            return None
+        headers = Headers(scope=scope)
+        if refusal := self._access.refusal(headers):
+            return refusal
+        return failure(413, _TOO_LARGE) if int(headers.get("content-length", 0)) > MAX_BODY else None
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None

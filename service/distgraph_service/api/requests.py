@@ -1,0 +1,85 @@
+"""What requests may hold."""
+
+from dataclasses import fields
+from email.message import Message
+from typing import Annotated, Any, TypeVar, cast
+
+from fastapi import HTTPException, Request
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from distgraph import InputError
+from distgraph.options import Measure, Options, OptionValues, Role, Weights
+
+T = TypeVar("T")
+
+_HELP = {option.name: option.metadata["help"] for option in fields(Options)}
+
+Source = Annotated[
+    str, Field(description="A word, a plain phrase or a bracketed one.", examples=["slice bread"])
+]
+Target = Annotated[str, Field(description="Likewise.", examples=["knife"])]
+
+
+class Strict(BaseModel):
+    """A misspelled name is refused, for it would otherwise change the answer in silence."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class OptionsQuery(Strict):
+    """`Options`, as query parameters."""
+
+    measure: Measure | None = Field(None, description=_HELP["measure"])
+    role: Role | None = Field(None, description=_HELP["role"])
+    weights: Weights | None = Field(None, description=_HELP["weights"])
+    extra_steps: int | None = Field(None, description=_HELP["extra_steps"])
+    order: str | None = Field(None, description=_HELP["order"])
+    decay: float | None = Field(None, description=_HELP["decay"])
+    steps: int | None = Field(None, description=_HELP["steps"])
+
+    def options(self) -> OptionValues:
+        return cast(OptionValues, {name: getattr(self, name) for name in _HELP})
+
+
+def media_type(request: Request) -> str:
+    """The type of the body, which is plain text unless the request says otherwise."""
+    return _content_type(request).get_content_type()
+
+
+def read_text(request: Request, body: bytes) -> str:
+    """A body as text, in the charset that the request names."""
+    charset = _content_type(request).get_content_charset("utf-8")
+    try:
+        return body.decode(charset)
+    except (ValueError, LookupError) as error:
+        raise InputError(
+            f"the body is not {charset} text; name its encoding, as in text/plain; charset=cp1252"
+        ) from error
+
+
+def read_json(request: Request, body: bytes, shape: TypeAdapter[T]) -> T:
+    """Check a JSON body. FastAPI would do this on the event loop, where a large one would hold up all requests."""
+    if media_type(request) != "application/json":
+        raise HTTPException(415, "send the body with the header `Content-Type: application/json`")
+    try:
+        return shape.validate_json(body.removeprefix(b"\xef\xbb\xbf"))
+    except ValidationError as error:
+        raise RequestValidationError(error.errors(include_input=False)) from error
+
+
+def documented_body(**schemas: Any) -> dict[str, Any]:
+    """OpenAPI for a body that the endpoint reads itself. Keywords: `json`, and `plain` or `csv` for text."""
+    types = {"json": "application/json", "plain": "text/plain", "csv": "text/csv"}
+    return {
+        "requestBody": {
+            "required": True,
+            "content": {types[kind]: {"schema": schema} for kind, schema in schemas.items()},
+        }
+    }
+
+
+def _content_type(request: Request) -> Message:
+    message = Message()
+    message["content-type"] = request.headers.get("content-type", "text/plain")
+    return message

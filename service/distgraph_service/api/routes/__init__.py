@@ -1,0 +1,1 @@
+"""The endpoints. They only translate between HTTP and `Memory`."""

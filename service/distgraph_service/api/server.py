@@ -1,0 +1,51 @@
+"""Run the API under uvicorn."""
+
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+
+from distgraph import DistgraphError, InputError, Memory
+from distgraph_service.api import create_app
+from distgraph_service.api.guards import Access
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take a port. Requests wait there until `serve` is called."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise InputError(
+            f"cannot listen on {host} port {port}: {error.strerror}; try another --port"
+        ) from error
+
+
+def serve(memory: Memory, access: Access, listening: socket.socket, say: Callable[[str], None]) -> None:
+    """Answer requests until interrupted."""
+    if memory.read_only:
+        memory.documents(limit=0)
+    else:
+        memory.create()
+    host, port = listening.getsockname()[:2]
+    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    # Access logs would hold users' queries, and keep them after the text was forgotten.
+    config = uvicorn.Config(
+        create_app(memory, access), log_level="warning", access_log=False, server_header=False
+    )
+    say(f"Serving {memory.address} at {url} (API reference: {url}/docs)")
+    threading.Thread(target=_warm_up, args=(memory,), daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listening])
+
+
+def _warm_up(memory: Memory) -> None:
+    """Load the arrays and compile the kernels while the user is still typing the first query."""
+    with suppress(DistgraphError), Memory(":memory:") as scratch:
+        if not memory.pull:
+            memory.stats()
+        for tree in ("(a (b c))", "(a (b d))"):
+            scratch.add_trees([tree])
+            scratch.relatedness("(b c)", "a")
+        scratch.related("a")

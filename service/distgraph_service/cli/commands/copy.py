@@ -1,0 +1,29 @@
+from collections.abc import Sequence
+
+import click
+
+from distgraph import Memory, Outcome
+from distgraph_service.cli.output import counted, printing, say
+
+
+@click.command("copy")
+@click.argument("addresses", nargs=-1, required=True, metavar="[SOURCE] DESTINATION")
+@click.option("--to-name", help="Which memory on the destination's Neo4j server.")
+@click.option("--db", metavar="PATH|URI", help="The source, if only a destination is given.")
+@click.option("--name", envvar="DISTGRAPH_NAME", help="Which memory on the source's Neo4j server.")
+@printing(lambda outcomes: [f"Copied {counted(len(outcomes), 'document')}."])
+def command(
+    addresses: tuple[str, ...], to_name: str | None, db: str | None, name: str | None
+) -> Sequence[Outcome]:
+    """Copy a memory into an empty one, with no parsing. Either may be a file or Neo4j.
+
+    \b
+    distgraph copy distgraph.db backup.db
+    """
+    if len(addresses) > 2:
+        raise click.UsageError("give one source and one destination")
+    source = addresses[0] if len(addresses) == 2 else db
+    if name and not to_name and source and "://" not in source:
+        name, to_name = None, name  # a file has no names, so this can only be the destination's
+    with Memory(source, name=name) as memory, Memory(addresses[-1], name=to_name, notify=say) as destination:
+        return memory.copy(destination)
