@@ -19,7 +19,7 @@ from distgraph_ingest.parsers import ParserChoice, parse_text
 from distgraph_ingest.pipeline import analyse
 from distgraph_ingest.sources import ReadOptions, read_paths
 from distgraph_ingest.spacy_parser import SpacyParser, load_pipeline
-from distgraph_ingest.tokens import token
+from distgraph_ingest.tokens import token_type
 
 
 def timed(work):
@@ -32,7 +32,7 @@ def analysed(path):
     """The sentences that an ingest of one file would store. No word is remembered from an earlier run."""
     english().tagged.cache_clear()
     english().whole.cache_clear()
-    token.cache_clear()
+    token_type.cache_clear()
     documents = read_paths([path], ReadOptions(), print)
     writes = analyse(documents, ParserChoice(), stored=lambda _: {}, workers=1, notify=lambda _: None)
     return [

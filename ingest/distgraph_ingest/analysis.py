@@ -7,7 +7,7 @@ from typing import NamedTuple
 from distgraph_ingest.brackets import read_brackets
 from distgraph_ingest.conllu import read_conllu
 from distgraph_ingest.dependencies import RULES_VERSION
-from distgraph_ingest.document import Passage, Sentence
+from distgraph_ingest.document import Sentence
 from distgraph_ingest.english import english
 from distgraph_ingest.errors import InputError, place
 from distgraph_ingest.parsers import ParserChoice, parse_passages, parser_name
@@ -19,11 +19,12 @@ _Reader = Callable[[str], list[tuple[str, str]]]  # a passage, to the text and t
 
 
 class Piece(NamedTuple):
-    """Consecutive passages of one document."""
+    """Consecutive passages of one document, as columns, which are quick to send to another process."""
 
     format: str
     origin: str
-    passages: list[Passage]
+    lines: list[int]
+    texts: list[str]
 
 
 def analyser_name(format: str, choice: ParserChoice) -> str:
@@ -37,10 +38,10 @@ def analyse_pieces(pieces: list[Piece], choice: ParserChoice) -> list[list[Sente
     """The sentences of each piece, or what is wrong with it. The pieces share the parser's batches."""
     parsed = {}
     for format in PARSED_FORMATS:
-        texts = [passage.text for piece in pieces if piece.format == format for passage in piece.passages]
+        texts = [text for piece in pieces if piece.format == format for text in piece.texts]
         parsed[format] = iter(parse_passages(texts, choice, split=format == "prose"))
     return [
-        [Sentence(passage.line, *found) for passage in piece.passages for found in next(parsed[piece.format])]
+        [Sentence(line, *found) for line in piece.lines for found in next(parsed[piece.format])]
         if piece.format in parsed
         else _read_given(piece, _reader(piece.format, choice))
         for piece in pieces
@@ -57,7 +58,7 @@ def _reader(format: str, choice: ParserChoice) -> _Reader:
 def _read_given(piece: Piece, read: _Reader) -> list[Sentence] | InputError:
     known: dict[str, list[tuple[str, str]]] = {}  # artificial corpora repeat a few sentences many times
     sentences = []
-    for line, passage, _ in piece.passages:
+    for line, passage in zip(piece.lines, piece.texts, strict=True):
         if passage not in known:
             try:
                 known[passage] = read(passage)

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from distgraph_ingest.analysis import Piece, analyser_name
-from distgraph_ingest.document import Document, Passage
+from distgraph_ingest.document import Document
 from distgraph_ingest.errors import DistgraphError, excerpt, place
 from distgraph_ingest.parsers import ParserChoice
 from distgraph_ingest.passages import PARSED_FORMATS
@@ -75,7 +75,7 @@ class Packer:
                     yield from self._whole(full)
                 if len(first) == 1:
                     small[document.id] = Entry(document.id, digest.hexdigest(), parser, first[0])
-                    work += max(self._work(first[0]), len(first[0].passages) * TASK_WORK / _TASK_PASSAGES)
+                    work += max(self._work(first[0]), len(first[0].texts) * TASK_WORK / _TASK_PASSAGES)
                     continue
                 with spooled(chain(first, pieces)) as spool:  # the digest is needed before the first part
                     yield from self._parts(Entry(document.id, digest.hexdigest(), parser, None), spool)
@@ -117,30 +117,31 @@ class Packer:
         return 32 if self._choice.parser == "benepar" else 1
 
     def _work(self, piece: Piece) -> float:
-        return self._rate(piece.format) * sum([len(passage.text) for passage in piece.passages])
+        return self._rate(piece.format) * sum(map(len, piece.texts))
 
     def _pieces(self, document: Document, digest: Callable[[bytes], None]) -> Iterator[Piece]:
         """At least one piece, each of which has gone into the digest."""
         room = TASK_WORK / self._rate(document.format)
-        passages: list[Passage] = []
+        piece = Piece(document.format, document.origin, [], [])
         size = 0
         told: set[int] = set()
-
-        def piece() -> Piece:
-            digest("".join([f"{line}\0{text}\0" for line, text, _ in passages]).encode())
-            return Piece(document.format, document.origin, passages)
-
-        for passage in document.passages:
-            if size >= room or len(passages) == _TASK_PASSAGES:
-                yield piece()
-                passages, size = [], 0
-            passages.append(passage)
-            size += len(passage.text)
-            if passage.broken and passage.line not in told and len(told) < _NOTICES:
-                told.add(passage.line)
+        for line, text, broken in document.passages:
+            if size >= room or len(piece.lines) == _TASK_PASSAGES:
+                yield _digested(piece, digest)
+                piece, size = piece._replace(lines=[], texts=[]), 0
+            piece.lines.append(line)
+            piece.texts.append(text)
+            size += len(text)
+            if broken and line not in told and len(told) < _NOTICES:
+                told.add(line)
                 self._notify(
-                    f"{place(document.origin, passage.line)}: no sentence ends for thousands of characters "
-                    f'from "{excerpt(passage.text)}", so that stretch was split between words'
+                    f"{place(document.origin, line)}: no sentence ends for thousands of characters "
+                    f'from "{excerpt(text)}", so that stretch was split between words'
                     + ("; later ones go unreported" if len(told) == _NOTICES else "")
                 )
-        yield piece()
+        yield _digested(piece, digest)
+
+
+def _digested(piece: Piece, digest: Callable[[bytes], None]) -> Piece:
+    digest("".join(map("{}\0{}\0".format, piece.lines, piece.texts)).encode())
+    return piece

@@ -2,10 +2,10 @@
 
 import re
 
-from distgraph_ingest.dependencies import check_length, constituents
+from distgraph_ingest.dependencies import check_length, encoded_tree
 from distgraph_ingest.errors import InputError, excerpt
 from distgraph_ingest.hyphens import rejoin
-from distgraph_ingest.tokens import Token, token
+from distgraph_ingest.tokens import TokenType, token_type
 from distgraph_ingest.universal import reshape
 
 _UNIVERSAL_TAGS = frozenset(
@@ -41,13 +41,13 @@ def read_conllu(block: str) -> list[tuple[str, str]]:
         lemmas = tuple(
             form if lemma in ("_", "") else lemma for form, lemma in zip(forms, lemmas, strict=True)
         )
-    tokens: list[Token] = list(map(token, forms, lemmas, pos, tags, labels))
+    tokens: list[TokenType] = list(map(token_type, forms, lemmas, pos, tags, labels))
     check_length(tokens)
     _check_rooted(heads)
     if "-" in forms:
         rejoin(tokens, heads, ["SpaceAfter=No" not in note for note in notes])
     reshape(tokens, heads)
-    tree = constituents(tokens, heads)
+    tree = encoded_tree(tokens, heads)
     given = _TEXT.search(block)
     return [(" ".join((given[1] if given else _surface(rows)).split()), tree)] if tree else []
 

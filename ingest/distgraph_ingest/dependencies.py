@@ -7,10 +7,11 @@ their encoded form, in which joining two is one concatenation.
 
 from bisect import bisect
 from collections.abc import Sequence, Sized
+from typing import NamedTuple
 
 from distgraph_ingest.errors import LimitError
-from distgraph_ingest.tokens import Token
-from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Relation, encode
+from distgraph_ingest.tokens import TokenType, token_type
+from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Relation, Tree, decode, encode
 
 RULES_VERSION = 1  # raise it with any change that alters a tree, so that an ingest parses again
 MAX_TOKENS = 4000  # in a sentence
@@ -24,14 +25,33 @@ _DESCRIBING = frozenset({"amod", "acl", "relcl"})
 _RELATIVE_PRONOUNS = frozenset({"who", "whom", "which", "that"})
 
 
+class Token(NamedTuple):
+    """One token of a sentence. `head` indexes the same sentence; a root is its own head."""
+
+    form: str
+    lemma: str
+    pos: str
+    tag: str
+    label: str
+    head: int
+
+
+def constituents(tokens: Sequence[Token]) -> Tree:
+    """The tree of one sentence, which is empty if no word is kept."""
+    tree = encoded_tree([token_type(*token[:5]) for token in tokens], [token.head for token in tokens])
+    return decode(tree) if tree else ()
+
+
 def check_length(tokens: Sized) -> None:
     """Refuse a given sentence that is longer than any passage of prose can be."""
     if len(tokens) > MAX_TOKENS:
         raise LimitError(f"the sentence is over the limit of {MAX_TOKENS:,} tokens")
 
 
-def constituents(tokens: Sequence[Token], heads: Sequence[int], levels: Sequence[int] | None = None) -> str:
-    """The encoded tree of one sentence, which is empty if no word is kept. A root is its own head.
+def encoded_tree(
+    tokens: Sequence[TokenType], heads: Sequence[int], levels: Sequence[int] | None = None
+) -> str:
+    """`constituents` for bulk work: it takes shared token types, and gives the encoded tree.
 
     `levels` comes with a constituency parse: a head takes its dependents of a lower level first, so that
     every given bracket survives.
@@ -73,7 +93,7 @@ def constituents(tokens: Sequence[Token], heads: Sequence[int], levels: Sequence
 
 
 def _in_turn(
-    head: int, below: list[int], tokens: Sequence[Token], dependents: dict[int, list[int]]
+    head: int, below: list[int], tokens: Sequence[TokenType], dependents: dict[int, list[int]]
 ) -> list[int]:
     """The order in which a head takes its dependents, which are given from left to right."""
     split = bisect(below, head)
@@ -111,7 +131,7 @@ def _headless(below: list[int], trees: list[str], relations: list[Relation], cop
     return tree
 
 
-def _role_of_noun(verb: Token, dependents: list[Token]) -> Relation:
+def _role_of_noun(verb: TokenType, dependents: list[TokenType]) -> Relation:
     """The relation of a verb that describes a noun says which role the noun plays."""
     if verb.label != "relcl":
         return {"VBG": Relation.SUBJECT_OF, "VBN": Relation.OBJECT_OF}.get(verb.tag, verb.relation)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from distgraph_ingest.lemmatiser import TABLE_KEYS, Lemmatiser, corrected, read_packed
 from distgraph_ingest.models import DEFAULT_MODEL, fetch_model, model_name
-from distgraph_ingest.tokens import Token, token
+from distgraph_ingest.tokens import TokenType, token_type
 
 _NONE: frozenset[int] = frozenset()
 
@@ -28,7 +28,7 @@ class _Rule(NamedTuple):
 class Tagged(NamedTuple):
     """A token as it is alone, and the rules about two words in which it could be the first or the second."""
 
-    token: Token
+    token: TokenType
     first_in: frozenset[int]
     second_in: frozenset[int]
 
@@ -53,7 +53,7 @@ class English:
         self._applied = lru_cache(maxsize=1 << 14)(self._apply)
         self._rules_for = lru_cache(maxsize=256)(self._select)
 
-    def in_context(self, words: Sequence[Tagged]) -> list[Token]:
+    def in_context(self, words: Sequence[Tagged]) -> list[TokenType]:
         """The tokens of consecutive words, after the rules about pairs such as "there is"."""
         tokens = [word.token for word in words]
         paired: dict[int, frozenset[int]] = {}
@@ -77,14 +77,14 @@ class English:
             and _is_inflected(pos, attributes.get("MORPH", ""))
         ):
             lemma = self.lemmatiser.lemmas(lower, pos)[0]
-        return Tagged(token(form, corrected(form, lemma, pos), pos, tag, label), first_in, second_in)
+        return Tagged(token_type(form, corrected(form, lemma, pos), pos, tag, label), first_in, second_in)
 
     def _tag_whole(self, form: str, tag: str, label: str) -> Tagged:
         """For a word of a treebank, which may keep a hyphenated word whole and tag every `to` alike."""
         prefix, hyphen, last = form.rpartition("-")
         if prefix and last:
             part = self._tag(last, tag, label).token
-            return Tagged(token(form, prefix + hyphen + part.lemma, part.pos, tag, label), _NONE, _NONE)
+            return Tagged(token_type(form, prefix + hyphen + part.lemma, part.pos, tag, label), _NONE, _NONE)
         return self._tag(form, "IN" if tag == "TO" and label != "aux" else tag, label)
 
     def _apply(

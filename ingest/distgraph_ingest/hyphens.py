@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from distgraph_ingest.tokens import KEPT, Token, token
+from distgraph_ingest.tokens import KEPT, TokenType, token_type
 
 _MODIFIERS = frozenset({"amod", "compound", "nmod", "acomp", "oprd"})
 
 
-def rejoin(tokens: list[Token], heads: list[int], spaces: Sequence[int]) -> None:
+def rejoin(tokens: list[TokenType], heads: list[int], spaces: Sequence[int]) -> None:
     """Give each such word to the part nearest the root, and drop the other parts, in place."""
     runs: list[list[int]] = []
     for i in range(1, len(tokens) - 1):
@@ -27,22 +27,22 @@ def rejoin(tokens: list[Token], heads: list[int], spaces: Sequence[int]) -> None
                 heads[i] = top
         for i in parts:
             if i != top:
-                tokens[i], heads[i] = token("-", "-", "PUNCT", "HYPH", "punct"), top
+                tokens[i], heads[i] = token_type("-", "-", "PUNCT", "HYPH", "punct"), top
         tokens[top] = word
 
 
-def _whole(parts: list[Token], top: Token) -> Token:
+def _whole(parts: list[TokenType], top: TokenType) -> TokenType:
     """A plural or a verb loses its ending, as in `t-shirts` and `re-elected`, but not `well-known`."""
     form = "-".join(part.form for part in parts[::2])
     last = parts[-1]
     pos = top.pos if top.pos in KEPT else last.pos
     if top.label in _MODIFIERS and pos not in ("NOUN", "PROPN") and (pos != "NUM" or top.label == "amod"):
-        return token(form, form, "ADJ", "JJ", top.label)
+        return token_type(form, form, "ADJ", "JJ", top.label)
     if pos == "ADP":
-        return token(form, form, "NOUN", "NN", top.label)
+        return token_type(form, form, "NOUN", "NN", top.label)
     inflected = last.pos == pos and (pos == "VERB" or top.label not in _MODIFIERS)
     lemma = form.removesuffix(last.form) + last.lemma if inflected else form
-    return token(form, lemma, pos, top.tag, top.label)
+    return token_type(form, lemma, pos, top.tag, top.label)
 
 
 def _depth(index: int, heads: list[int]) -> int:

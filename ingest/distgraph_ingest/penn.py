@@ -7,7 +7,7 @@ tree that is built from those therefore holds every given bracket.
 import re
 from functools import lru_cache
 
-from distgraph_ingest.dependencies import MAX_TOKENS, check_length, constituents
+from distgraph_ingest.dependencies import MAX_TOKENS, check_length, encoded_tree
 from distgraph_ingest.english import English
 from distgraph_ingest.errors import InputError, excerpt
 from distgraph_ingest.head_rules import headed
@@ -109,5 +109,5 @@ def _sentence(
     if "HYPH" in tags:
         rejoin(tokens, heads, ["HYPH" not in tags[i : i + 2] for i in range(len(tags))])
         text = text.replace(" - ", "-")
-    tree = constituents(tokens, heads, levels)
+    tree = encoded_tree(tokens, heads, levels)
     return [(text, tree)] if tree else []

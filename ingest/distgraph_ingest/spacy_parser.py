@@ -7,11 +7,11 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from distgraph_ingest.dependencies import constituents
+from distgraph_ingest.dependencies import encoded_tree
 from distgraph_ingest.errors import ParserError
 from distgraph_ingest.hyphens import rejoin
 from distgraph_ingest.lemmatiser import corrected
-from distgraph_ingest.tokens import Token, token
+from distgraph_ingest.tokens import TokenType, token_type
 from distgraph_ingest.universal import reshape
 
 Parsed = list[tuple[str, str]]  # the text and the encoded tree of each sentence of a passage
@@ -50,13 +50,13 @@ class SpacyParser:
                     word.is_sent_start = False
         return docs
 
-    def tree(self, tokens: list[Token], heads: list[int], spaces: Sequence[int], text: str) -> str:
+    def tree(self, tokens: list[TokenType], heads: list[int], spaces: Sequence[int], text: str) -> str:
         """The encoded tree of one parsed sentence."""
         if "-" in text:
             rejoin(tokens, heads, spaces)
         if self._universal:
             reshape(tokens, heads)
-        return constituents(tokens, heads)
+        return encoded_tree(tokens, heads)
 
     def strings(self) -> int:
         """How many strings the pipeline has met. It never forgets one."""
@@ -68,11 +68,13 @@ class SpacyParser:
                 yield span.text, tree
 
 
-def _read_span(span: Span) -> tuple[list[Token], list[int]]:
+def _read_span(span: Span) -> tuple[list[TokenType], list[int]]:
     """The tokens of a sentence, and their heads. A word whose head lies outside it is a root."""
     lemmas = [word.lemma_ or word.text for word in span]
     if span.vocab.lang == "en":
         lemmas = [corrected(word.text, lemma, word.pos_) for word, lemma in zip(span, lemmas, strict=True)]
-    tokens = [token(w.text, lemma, w.pos_, w.tag_, w.dep_) for w, lemma in zip(span, lemmas, strict=True)]
+    tokens = [
+        token_type(w.text, lemma, w.pos_, w.tag_, w.dep_) for w, lemma in zip(span, lemmas, strict=True)
+    ]
     heads = [word.head.i if span.start <= word.head.i < span.end else word.i for word in span]
     return tokens, [head - span.start for head in heads]

@@ -60,8 +60,8 @@ _TRANSLATIONS = {
 }
 
 
-class Token(NamedTuple):
-    """Made by `token`. It holds no position, so one object stands for every like occurrence."""
+class TokenType(NamedTuple):
+    """Made by `token_type`. It holds no position, so one object stands for every like occurrence."""
 
     form: str
     lemma: str
@@ -73,17 +73,19 @@ class Token(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 17)
-def token(form: str, lemma: str, pos: str, tag: str, label: str) -> Token:
+def token_type(form: str, lemma: str, pos: str, tag: str, label: str) -> TokenType:
     """`pos` is a Universal tag, `tag` a Penn one where there is one, and `label` the dependency label."""
     if label not in _TRANSLATIONS:
         label = label.partition(":")[0]
     label = _TRANSLATIONS.get(label, label)
-    return Token(form, lemma, pos, tag, label, _leaf(form, lemma, pos), _RELATIONS.get(label, Relation.OTHER))
+    return TokenType(
+        form, lemma, pos, tag, label, _leaf(form, lemma, pos), _RELATIONS.get(label, Relation.OTHER)
+    )
 
 
-def relabelled(old: Token, label: str) -> Token:
+def relabelled(old: TokenType, label: str) -> TokenType:
     """The same word in another relation."""
-    return token(old.form, old.lemma, old.pos, old.tag, label)
+    return token_type(old.form, old.lemma, old.pos, old.tag, label)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -6,7 +6,7 @@ the others. A parse that is in that scheme already comes through unchanged.
 
 from itertools import pairwise
 
-from distgraph_ingest.tokens import Token, relabelled
+from distgraph_ingest.tokens import TokenType, relabelled
 
 _ACTED_ON = frozenset({"case", "cop", "flat", "conj"})
 _OF_THE_CLAUSE = frozenset(
@@ -14,7 +14,7 @@ _OF_THE_CLAUSE = frozenset(
 )
 
 
-def reshape(tokens: list[Token], heads: list[int]) -> None:
+def reshape(tokens: list[TokenType], heads: list[int]) -> None:
     """Change a sentence's heads and labels in place."""
     found: dict[str, dict[int, list[int]]] = {label: {} for label in _ACTED_ON}
     for index in [i for i, token in enumerate(tokens) if token.label in _ACTED_ON and heads[i] != i]:
