@@ -3,13 +3,15 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from distgraph.arrays import contexts
+from distgraph.arrays.company import count_company
 from distgraph.arrays.constituents import count_constituents, find_phrase
 from distgraph.arrays.forest import TAGS, Forest, Names, read_forest
+from distgraph.arrays.links import count_links
 from distgraph.arrays.rows import Counts, Rows
 from distgraph.arrays.types import Floats, Ids, Integers
 from distgraph.settings import Settings
@@ -24,7 +26,9 @@ TABLES = (
     "readings",  # spelling → word
     "tags",  # word → part of speech
     "occurrences",  # word → sentence
-    *contexts.TABLES,
+    "company",  # word → word nearby
+    "links",  # word → partner and side; see `links`
+    "sides",  # side → word
 )
 
 
@@ -185,9 +189,9 @@ class Graph:
             edges = count_cooccurrences(forest, self.settings, self.words)
         tables["edges"] = tables["edges"].plus(edges, sign)
         del edges
-        for counter in (_count_words, contexts.count_contexts):
-            for name, counts in counter(forest):
-                tables[name] = tables[name].plus(counts, sign)
+        for name, counts in chain(_count_words(forest), count_links(forest, self.words)):
+            tables[name] = tables[name].plus(counts, sign)
+        tables["company"] = tables["company"].plus(count_company(forest), sign)
         return replace(self, tables=tables, nodes=nodes)
 
 

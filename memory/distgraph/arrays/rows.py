@@ -62,8 +62,12 @@ class Rows(NamedTuple):
         """One more than the last row that was ever written."""
         return max(len(self.indptr) - 1, int(self.changed[-1]) + 1 if len(self.changed) else 0)
 
-    def plus(self, counts: Counts, sign: int = 1) -> "Rows":
+    def plus(self, counts: "Counts | Rows", sign: int = 1) -> "Rows":
         """This table with counts added or taken away, at the cost of the rows that they touch."""
+        if isinstance(counts, Rows):
+            if not self.height and sign == 1:
+                return counts
+            counts = Counts(*counts.gather(np.arange(counts.height)))
         if not len(counts.rows):
             return self
         rows, columns, values = _summed(counts)

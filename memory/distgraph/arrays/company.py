@@ -1,0 +1,60 @@
+"""Count the company that words keep: which words stand near which, within one paragraph."""
+
+import numpy as np
+
+from distgraph.arrays.forest import Forest
+from distgraph.arrays.rows import Rows
+from distgraph.arrays.types import Floats, Ids, Offsets, borrowing
+
+# What a word counts at each distance from another. At 0 it keeps its own company, so that two words which
+# stand together also have contexts in common. Across the end of a sentence every distance counts 1.
+NEARNESS = np.array([6, 8, 6, 4, 3, 3, 2, 2, 2, 1, 1, 1, 1], np.float64)
+
+
+def count_company(forest: Forest) -> Rows:
+    """A symmetric table from word to word. It is built as rows, since the pairs are too many to list."""
+    is_word = forest.codes >= 0
+    words = forest.codes[is_word]
+    sentences = np.repeat(np.arange(len(forest.lines), dtype=np.int32), np.diff(forest.starts))[is_word]
+    breaks = (np.diff(forest.lines, prepend=0) != 0) | (np.diff(forest.documents, prepend=0) != 0)
+    paragraphs = breaks.cumsum(dtype=np.int32)[sentences]
+    places = np.argsort(words, kind="stable")
+
+    height = int(words.max()) + 1
+    ends, latest = np.zeros(height, np.int64), np.full(height, -1, np.int32)
+    _fill(words, sentences, paragraphs, places, latest, ends, np.empty(0, np.int32), np.empty(0))
+    indptr = np.concatenate(([0], ends.cumsum()))
+    columns, values = np.empty(indptr[-1], np.int32), np.zeros(indptr[-1])
+    latest.fill(-1)
+    _fill(words, sentences, paragraphs, places, latest, indptr[:-1].copy(), columns, values)
+    return Rows.from_csr(indptr, columns, values)
+
+
+@borrowing
+def _fill(
+    words: Ids,
+    sentences: Ids,
+    paragraphs: Ids,
+    places: Offsets,
+    latest: Ids,
+    ends: Offsets,
+    columns: Ids,
+    values: Floats,
+) -> None:
+    """Append each word to the rows of its neighbours. Given no `columns`, only measure the rows.
+
+    `places` visits the words in ascending order, so each row comes out sorted and needs no search: a word is
+    either the `latest` in it or new to it.
+    """
+    for place in places:
+        word = words[place]
+        for other in range(max(place - len(NEARNESS) + 1, 0), min(place + len(NEARNESS), len(words))):
+            if paragraphs[other] != paragraphs[place]:
+                continue
+            neighbour = words[other]
+            ends[neighbour] += latest[neighbour] != word
+            latest[neighbour] = word
+            if len(columns):
+                cell = ends[neighbour] - 1
+                columns[cell] = word
+                values[cell] += NEARNESS[abs(other - place)] if sentences[other] == sentences[place] else 1.0

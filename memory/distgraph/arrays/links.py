@@ -1,0 +1,141 @@
+"""Count who does what to whom: which word fills which slot of which head.
+
+A slot is a relation, or a preposition that stands between the two words. Passives, participles and relative
+clauses count as the active clause would.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from distgraph.arrays.forest import RELATIONS, TAGS, Forest
+from distgraph.arrays.rows import Counts
+from distgraph.arrays.types import Ids, Integers, borrowing
+from distgraph_ingest.tree import Relation
+
+# Any other preposition counts in the slot of the relation, `preposition`.
+PREPOSITIONS = (
+    *("about", "above", "across", "after", "against", "along", "among", "around", "as", "at", "before"),
+    *("behind", "below", "beside", "between", "by", "down", "during", "for", "from", "in", "inside", "into"),
+    *("like", "near", "of", "off", "on", "onto", "out", "outside", "over", "since", "through", "to"),
+    *("toward", "under", "until", "up", "upon", "with", "within", "without"),
+)
+SLOTS: tuple[str, ...] = (*map(str, RELATIONS), *PREPOSITIONS)
+SLOT = {name: number for number, name in enumerate(SLOTS)}
+
+# A side is twice a slot, plus 1 when seen from the filler. A column of `links` is a word, then a side.
+SIDE_BITS = (2 * len(SLOTS) - 1).bit_length()
+SIDES = 1 << SIDE_BITS
+
+
+class Links(NamedTuple):
+    """Heads and fillers are places among the words of a forest."""
+
+    heads: Integers
+    slots: Integers
+    fillers: Integers
+
+
+def side(slot: str, from_filler: bool) -> int:
+    """How the tables name a slot. Coordination looks the same from both ends."""
+    return 2 * SLOT[slot] + (from_filler and slot != Relation.CONJUNCT)
+
+
+def count_links(forest: Forest, numbers: Mapping[str, int]) -> Iterator[tuple[str, Counts]]:
+    """`links` goes from a word to its partner and side, and `sides` from a side to the words that stand there."""
+    words = forest.codes[forest.codes >= 0]
+    heads, slots, fillers = find_links(forest, numbers)
+    sides = np.concatenate((2 * slots, 2 * slots + (slots != SLOT[Relation.CONJUNCT])), dtype=np.int32)
+    rows, partners = words[np.concatenate((heads, fillers))], words[np.concatenate((fillers, heads))]
+    yield "links", Counts(rows, partners << SIDE_BITS | sides)
+    yield "sides", Counts(sides, rows)
+
+
+def find_links(forest: Forest, numbers: Mapping[str, int]) -> Links:
+    """Every link of these sentences. `numbers` gives the code of each word."""
+    is_word = forest.codes >= 0
+    words, tags = forest.codes[is_word], forest.tags[is_word]
+    heads, slots = np.full(len(words), -1, np.int32), np.zeros(len(words), np.int32)
+    _attach(forest.codes, heads, slots, np.empty(len(words), np.int32))
+
+    is_verb, is_preposition = tags == TAGS.index("VERB"), tags == TAGS.index("ADP")
+    for text in PREPOSITIONS:
+        if text in numbers:
+            slots[(words == numbers[text]) & (slots == SLOT[Relation.PREPOSITION])] = SLOT[text]
+    _step_over(heads, slots, is_preposition)
+
+    stated = np.flatnonzero((heads >= 0) & ~is_preposition)
+    parts = [
+        Links(heads[stated], slots[stated], stated),
+        _coordinated(heads, slots, stated[~is_verb[stated]]),
+        _infinitives(heads, slots, stated[is_verb[stated]], words == numbers.get("use", -1)),
+    ]
+    links = Links(*map(np.concatenate, zip(*parts, strict=True)))
+    for turned, plain in ((Relation.SUBJECT_OF, Relation.SUBJECT), (Relation.OBJECT_OF, Relation.OBJECT)):
+        at = np.flatnonzero(links.slots == SLOT[turned])
+        links.heads[at], links.fillers[at], links.slots[at] = links.fillers[at], links.heads[at], SLOT[plain]
+    return links
+
+
+def _step_over(heads: Ids, slots: Ids, is_preposition: NDArray[np.bool_]) -> None:
+    """What a preposition governs takes its head and slot. In `out of the box`, that takes two steps."""
+    governed = np.flatnonzero(~is_preposition)
+    while len(governed := governed[(heads[governed] >= 0) & is_preposition[heads[governed]]]):
+        above = heads[governed]
+        is_object = (slots[governed] == SLOT[Relation.COMPLEMENT]) | (slots[governed] >= len(RELATIONS))
+        is_object |= slots[governed] == SLOT[Relation.PREPOSITION]
+        heads[governed], slots[governed] = np.where(is_object, heads[above], -1), slots[above]
+
+
+def _coordinated(heads: Ids, slots: Ids, places: Integers) -> Links:
+    """In `slice bread and cheese`, cheese fills the slot that bread does."""
+    later = places[slots[places] == SLOT[Relation.CONJUNCT]]
+    first = np.arange(len(heads))
+    first[later] = heads[later]
+    while ((further := first[first[later]]) != first[later]).any():
+        first[later] = further
+    later = later[(heads[first[later]] >= 0) & (slots[first[later]] != SLOT[Relation.CONJUNCT])]
+    return Links(heads[first[later]], slots[first[later]], later)
+
+
+def _infinitives(heads: Ids, slots: Ids, verbs: Integers, is_use: NDArray[np.bool_]) -> Links:
+    """In `the chef began to slice` the chef slices, and in `used a knife to slice` it is with a knife."""
+    subjects, objects = (_filler(heads, slots, slot) for slot in (Relation.SUBJECT, Relation.OBJECT))
+    verbs = verbs[(slots[verbs] == SLOT[Relation.INFINITIVE]) | is_use[heads[verbs]]]
+    verbs = verbs[(subjects[verbs] < 0) & (slots[verbs] != SLOT[Relation.CONJUNCT])]
+    above = heads[verbs]
+    has_agent = (subjects[above] >= 0) & ((objects[above] < 0) | is_use[above])
+    has_tool = (objects[above] >= 0) & is_use[above]
+    return Links(
+        np.concatenate((verbs[has_agent], verbs[has_tool])),
+        np.repeat([SLOT[Relation.SUBJECT], SLOT["with"]], [has_agent.sum(), has_tool.sum()]),
+        np.concatenate((subjects[above[has_agent]], objects[above[has_tool]])),
+    )
+
+
+def _filler(heads: Ids, slots: Ids, slot: str) -> Integers:
+    """For each place, the last word in this slot of it, or -1."""
+    places = np.flatnonzero((slots == SLOT[slot]) & (heads >= 0))
+    fillers = np.full(len(heads), -1)
+    np.maximum.at(fillers, heads[places], places)
+    return fillers
+
+
+@borrowing
+def _attach(codes: Ids, heads: Ids, slots: Ids, stack: Ids) -> None:
+    """Give each word its head and relation. The stack holds the head word of each open constituent."""
+    depth = place = 0
+    for code in codes:
+        if code >= 0:
+            stack[depth] = place
+            depth += 1
+            place += 1
+            continue
+        depth -= 1
+        relation, head_is_right = (-1 - code) >> 1, (-1 - code) & 1
+        head, dependent = stack[depth - 1 + head_is_right], stack[depth - head_is_right]
+        stack[depth - 1] = head
+        if relation:  # an unlabelled join has no head
+            heads[dependent], slots[dependent] = head, relation
