@@ -130,7 +130,7 @@ def _gather(near: Neighbourhood, route: Route, extra: int) -> Integers:
         if math.isinf(by_parents) or min(by_parents, *by_stub) > longest or route.source == route.target:
             break
         if min(by_stub) < by_parents:
-            near.load(stubs[by_stub[1] < by_stub[0]])
+            near.load(stubs[by_stub.index(min(by_stub))])
         elif by_parents == longest:
             _join(near, *edges)
             joined = longest

@@ -103,7 +103,10 @@ class Connection:
 
     def _open(self) -> None:
         try:
-            if urlsplit(self.uri).path.strip("/"):
+            address = urlsplit(self.uri)
+            if not address.hostname or address.port == 0:
+                raise ValueError("it needs a host, as in neo4j://localhost:7687")
+            if address.path.strip("/"):
                 raise ValueError("it has a path; name a database in NEO4J_DATABASE")
             driver = neo4j.GraphDatabase.driver(
                 self.uri,

@@ -20,7 +20,7 @@ RETURN elementId(d), COLLECT {
   MATCH (p:DistgraphPart {memory: $memory, document: d.document}) WHERE p.first > 0
   RETURN [elementId(p), p.size] LIMIT $limit
 }"""
-_AT_ONCE = 5000  # drafts, and parts of one; that many parts never fit in one transaction
+_AT_ONCE = 5000  # drafts, and parts of each
 
 
 def progress(run: Run, document: int) -> int:
@@ -57,7 +57,7 @@ def remove_some(run: Run, state: Mapping[str, Any], writers: Sequence[str]) -> b
         packed = run("UNWIND $ids AS id MATCH (p) WHERE elementId(p) = id RETURN p.trees", ids=list(taken))
         trees = [tree for (part,) in packed for tree in parts.trees(part).split("\n")]
         graph.apply(run, state["memory"], tally(trees, state["memory"], json.loads(state["settings"])), -1)
-    emptied = [draft for draft, own in rows if all(id in taken for id, _ in own)]
+    emptied = [draft for draft, own in rows if len(own) < _AT_ONCE and all(id in taken for id, _ in own)]
     graph.delete(run, [*taken, *emptied])
     return len(emptied) < len(rows) or len(rows) == _AT_ONCE
 
