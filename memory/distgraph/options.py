@@ -9,7 +9,7 @@ Measure = Literal["association", "activation", "similarity", "walk"]
 Role = Literal["agent", "patient", "instrument", "location", "recipient", "time", "modifier"]
 Weights = Literal["log", "raw", "ppmi"]
 
-DEFAULT_MEASURE: Measure = "activation"
+DEFAULT_MEASURE: Measure = "association"
 PARTS_OF_SPEECH = (
     *("NOUN", "PROPN", "VERB", "ADJ", "ADV", "ADP", "AUX", "CCONJ", "DET"),
     *("INTJ", "NUM", "PART", "PRON", "PUNCT", "SCONJ", "SYM", "X"),

@@ -1,29 +1,38 @@
 """Find the best targets for a source, with the very scores that each pair would get."""
 
+import math
+
 import numpy as np
+from numpy.typing import NDArray
 
 from distgraph.arrays.forest import TAGS
 from distgraph.arrays.graph import Graph
-from distgraph.arrays.types import Ids
-from distgraph.measures import Pair, scorer
+from distgraph.arrays.types import Floats, Ids
+from distgraph.measures import Pair, association, roles, scorer, shortlist
+from distgraph.measures.cues import tokens
 from distgraph.options import Options
 from distgraph.results import RelatedWord, from_log
 from distgraph_ingest.tree import Tree, Word, words
 
+LEAST_ROLE_SHARE = 0.01
 _ROUNDING = 1e-9  # a bound may fall short of its score by this much
 
 
 def best_targets(
-    graph: Graph, source: Tree, limit: int, pos: str | None, options: Options
+    graph: Graph, source: Tree, limit: int, pos: str | None, options: Options, min_count: int | None = None
 ) -> list[RelatedWord]:
     """The best words outside the source. Ties break by text."""
     measure = scorer(options.measure)
-    bounds = measure.log_bounds(graph, source, options)
-    wanted = (bounds > -np.inf) & (graph.counts > 0)
+    by_association = options.measure == "association"
+    wanted = graph.counts >= (min_count or (least_count(graph) if by_association else 1))
     wanted[[graph.words[word] for word in words(source)]] = False
     if pos:
         wanted &= main_tags(graph) == TAGS.index(pos)
-    waiting = np.flatnonzero(wanted)
+    if by_association:
+        bounds = _association_bounds(graph, source, limit, options, wanted, with_prepositions=bool(pos))
+    else:
+        bounds = measure.log_bounds(graph, source, options)
+    waiting = np.flatnonzero(wanted & (bounds > -np.inf))
 
     best: list[tuple[float, str, float]] = []
     step = limit
@@ -39,6 +48,30 @@ def best_targets(
         if len(best) == limit:
             waiting = waiting[bounds[waiting] >= best[-1][2] - _ROUNDING]
     return [RelatedWord(text, -score, graph.frequency(text)) for score, text, _ in best]
+
+
+def least_count(graph: Graph) -> int:
+    """How often a word must occur to be listed. The more text, the more typos and names score high by chance."""
+    return 1 if association.smallness(graph) else max(2, round(math.sqrt(tokens(graph)) / 100))
+
+
+def _association_bounds(
+    graph: Graph,
+    source: Tree,
+    limit: int,
+    options: Options,
+    wanted: NDArray[np.bool_],
+    with_prepositions: bool,
+) -> Floats:
+    """Of the wanted words, list no preposition unasked, and for a role only those that have filled it somewhere."""
+    if not with_prepositions:
+        wanted = wanted & (main_tags(graph) != TAGS.index("ADP"))
+    if role := association.usable_role(graph, options.role):
+        wanted = wanted & (roles.totals(graph, role) >= LEAST_ROLE_SHARE * graph.counts)
+    bounds = np.full(len(wanted), -np.inf)
+    if wanted.any():
+        bounds[wanted] = shortlist.log_bounds(graph, source, role, np.flatnonzero(wanted), limit)
+    return bounds
 
 
 def main_tags(graph: Graph) -> Ids:

@@ -1,0 +1,171 @@
+"""`association`: relatedness for natural text. `docs/association.md` has the formula.
+
+A large memory knows its words by their contexts. A small one has too few contexts to go by, and there the paths
+of spreading activation decide.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from distgraph.arrays.graph import Graph
+from distgraph.arrays.types import Floats, Integers
+from distgraph.measures import Pair, activation, roles
+from distgraph.measures.association_parts import Part, split
+from distgraph.measures.association_terms import (
+    Cue,
+    Term,
+    content,
+    head_of,
+    role_terms,
+    small_role_terms,
+    word_terms,
+)
+from distgraph.measures.phrases import depth_weights
+from distgraph.measures.profiles import Compare, overlaps
+from distgraph.options import Options, Role
+from distgraph_ingest.tree import Tree, words
+
+SMALL, LARGE = 500, 2000  # distinct words: paths decide alone below the first, and contexts above the second
+HALF = 4.0  # the strength that scores 0.5
+PATH_GAIN = 10.0
+PATH_ROOT = 4.0
+FAINT = 0.01  # what paths count in a large memory, between words that have no context in common
+ROLE_PATH = 0.25  # paths are blind to roles, so with a role they count less
+
+_PATHS = Options(measure="activation")
+
+
+def log_scores(graph: Graph, pairs: Sequence[Pair], options: Options) -> list[float]:
+    """See `distgraph.measures.Scorer`. No option changes this measure."""
+    pairs = [pair._replace(role=usable_role(graph, pair.role)) for pair in pairs]
+    groups = defaultdict(list)
+    for number, pair in enumerate(pairs):
+        target = _target_words(graph, pair)
+        groups[pair.source, pair.role, len(target)].append([number, *target])
+    strengths = np.empty(len(pairs))
+    for (source, role, _), rows in groups.items():
+        table = np.array(rows)
+        strengths[table[:, 0]] = strength(graph, source, role, table[:, 1:])
+    scores = log_score(_log_totals(graph, pairs, strengths)).tolist()
+    return [0.0 if _is_itself(pair) else score for pair, score in zip(pairs, scores, strict=True)]
+
+
+def parts(graph: Graph, pair: Pair) -> list[Part]:
+    """Every reason for a pair's score, the largest first. Shares sum to 1; a score of 0 has none."""
+    pair = pair._replace(role=usable_role(graph, pair.role))
+    if _is_itself(pair):
+        return [Part("path", 1.0)]
+    target = _target_words(graph, pair)
+    amounts: dict[tuple[Cue, int, int], float] = defaultdict(float)
+    for term in terms(graph, pair.source, pair.role, np.array([target])):
+        amounts[term.cue, term.word, target[term.place]] += float(term.values[0])
+    contexts = sum(amounts.values())
+    (log_total,) = _log_totals(graph, [pair], np.array([contexts]))
+    if log_total == -math.inf:
+        return []
+    share = math.exp(math.log(contexts) - log_total) if contexts else 0.0
+    found = [Part("path", 1 - share)] if share < 1 - 1e-12 else []
+    for (cue, word, other), amount in amounts.items():
+        if amount:
+            found += split(graph, cue, share * amount / contexts, word, other, pair.role)
+    return sorted(found, key=lambda part: (-round(part.share, 12), part._replace(share=0.0)))
+
+
+def usable_role(graph: Graph, role: Role | None) -> Role | None:
+    """Unlabelled trees and tokens have no grammar, so there a role asks for plain association."""
+    return role if role and roles.has_roles(graph) else None
+
+
+def log_score(log_strengths: Floats) -> Floats:
+    """The log of s² / (s² + HALF²), which rises from 0 towards 1."""
+    return -np.logaddexp(0, 2 * (math.log(HALF) - log_strengths))
+
+
+def strength(
+    graph: Graph, source: Tree, role: Role | None, targets: Integers, compare: Compare = overlaps
+) -> Floats:
+    """The sum of `terms`."""
+    return sum((term.values for term in terms(graph, source, role, targets, compare)), np.zeros(len(targets)))
+
+
+def terms(
+    graph: Graph, source: Tree, role: Role | None, targets: Integers, compare: Compare = overlaps
+) -> Iterator[Term]:
+    """Every term but that of the paths. `targets` has a row of words for each target."""
+    small, leaves = smallness(graph), content(graph, source)
+    if role:
+        head = head_of(graph, source, role, False)
+        by_size = (
+            role_terms(graph, leaves, head, role, targets[:, 0], compare),
+            small_role_terms(graph, head, role, targets[:, 0]),
+        )
+    else:
+        by_size = word_terms(graph, leaves, targets, compare), iter(())
+    for share, found in zip((1 - small, small), by_size, strict=True):
+        if share:
+            yield from (term._replace(values=share * term.values) for term in found)
+
+
+def smallness(graph: Graph) -> float:
+    """How far the paths decide, from 0 to 1."""
+    known = graph.derived("known words", lambda: int(np.count_nonzero(graph.counts)))
+    return min(max((LARGE - known) / (LARGE - SMALL), 0.0), 1.0)
+
+
+def _is_itself(pair: Pair) -> bool:
+    """Whether both sides are the same words in the same order, which scores 1."""
+    return pair.role is None and words(pair.source) == words(pair.target)
+
+
+def _target_words(graph: Graph, pair: Pair) -> list[int]:
+    """The words of the target that count. A role is filled by its head alone."""
+    if len(pair.target) == 1:
+        return [graph.words[pair.target[0][0]]]
+    return [head_of(graph, pair.target, pair.role, True)] if pair.role else content(graph, pair.target)
+
+
+def _log_totals(graph: Graph, pairs: Sequence[Pair], strengths: Floats) -> Floats:
+    """The logs of these strengths with the paths added. Words with no path between them have no strength at all."""
+    small = smallness(graph)
+    totals = [math.log(value) if value else -math.inf for value in strengths.tolist()]
+    shares = [small if value else max(small, FAINT) for value in strengths.tolist()]
+    needed = [at for at, pair in enumerate(pairs) if shares[at] or not _surely_joined(graph, pair)]
+    for at, closeness in zip(needed, _log_closeness(graph, [pairs[at] for at in needed]), strict=True):
+        if closeness == -math.inf:
+            totals[at] = closeness
+        elif gain := shares[at] * PATH_GAIN * (ROLE_PATH if pairs[at].role else 1):
+            totals[at] = np.logaddexp(totals[at], math.log(gain) + closeness / PATH_ROOT)
+    return np.array(totals)
+
+
+def _log_closeness(graph: Graph, pairs: Sequence[Pair]) -> list[float]:
+    """Activation, averaged geometrically with what would flow back, which takes away the pull of frequent words."""
+    if not pairs:
+        return []
+    search = activation.search(graph, _PATHS)
+
+    @cache
+    def log_weight(tree: Tree) -> float:
+        texts, exponents = zip(*depth_weights(tree), strict=True)
+        weights = search.network.edges.sums(np.array([graph.words[text] for text in texts]), search.scale)
+        return float(np.log(np.where(weights > 0, weights, 1)) @ exponents)
+
+    return [
+        arrival.log_activation + (log_weight(pair.source) - log_weight(pair.target)) / 2
+        for pair, arrival in zip(pairs, activation.arrivals(graph, pairs, _PATHS), strict=True)
+    ]
+
+
+def _surely_joined(graph: Graph, pair: Pair) -> bool:
+    """Whether each word shares a sentence with the commonest one. That proves a path without a search."""
+    table = graph.tables["occurrences"]
+    hub = graph.derived("commonest", lambda: table.row(int(graph.counts.argmax()))[0])
+    for text in {*words(pair.source), *words(pair.target)}:
+        sentences = table.row(graph.words[text])[0][:32]
+        if not (hub.take(hub.searchsorted(sentences), mode="clip") == sentences).any():
+            return False
+    return True

@@ -1,0 +1,132 @@
+"""The terms whose sum is the strength of an association, for one source and many targets at once."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from distgraph.arrays.graph import Graph
+from distgraph.arrays.types import Floats, Integers
+from distgraph.measures import roles
+from distgraph.measures.cues import Cues
+from distgraph.measures.profiles import Compare, overlaps
+from distgraph.options import Role
+from distgraph_ingest.tree import Join, Relation, Tree, Word, fold
+
+Cue = Literal["topic", "kind", "nearness", "link", "seen", "like-fillers", "like-heads", "fills-role", "path"]
+
+VERB_KIND = 3.5  # verbs are alike by what they take, not by their topic: kind counts this much, and alone
+PHRASE_KIND = 2.5
+CROSSED_KIND = 1.5
+CROSSED_LINK = 1.2
+LAST_WORD = 1.25  # a phrase's last word counts this much against its first
+REVERSAL = 0.2
+
+# An object or a subject is chosen by the verb, but a tool or a place by the whole scene.
+ADJUNCTS = ("instrument", "location")
+ARGUMENT: dict[Cue, float] = {"seen": 0.4, "like-fillers": 1.4, "like-heads": 2.8, "topic": 0.25}
+ADJUNCT: dict[Cue, float] = {"seen": 1.4, "like-fillers": 0.0, "topic": 1.0, "nearness": 0.3}
+SCENE: dict[Cue, float] = {"topic": 1.4, "nearness": 0.8}
+SCENE_SHARE = 0.7
+SMALL_ROLE: dict[Cue, float] = {"seen": 3.0, "fills-role": 2.0}
+
+
+class Term(NamedTuple):
+    """What one cue from one source word adds, for the word at one `place` of each target."""
+
+    cue: Cue
+    word: int
+    place: int
+    values: Floats
+
+
+def content(graph: Graph, tree: Tree) -> list[int]:
+    """A phrase's words as an active clause orders them, less the prepositions unless it has nothing else."""
+
+    def join(left: list[Word], right: list[Word], how: Join) -> list[Word]:
+        turned = how.relation is (Relation.OBJECT if how.head_is_right else Relation.SUBJECT)
+        return right + left if turned else left + right
+
+    (leaves,) = fold(tree, lambda word: [word], join)
+    return [graph.words[word.text] for word in [word for word in leaves if word.pos != "ADP"] or leaves]
+
+
+def head_of(graph: Graph, tree: Tree, role: Role, is_filler: bool) -> int:
+    """The word of a phrase that takes the role, or fills it: its head, or else whichever does so most often."""
+    words = np.array(content(graph, tree))
+    (head,) = fold(tree, lambda word: word, _head)
+    if head and head.pos != "ADP" and (head.pos == "VERB" or is_filler or role == "modifier"):
+        return graph.words[head.text]
+    shares = roles.totals(graph, role, is_filler)[words] / graph.counts[words]
+    return int(words[len(words) - 1 - shares[::-1].argmax()])
+
+
+def place_weights(words: int) -> Floats:
+    """What each word of a phrase counts. Later ones count a little more, as English puts heads and news last."""
+    weights = np.linspace(1, LAST_WORD, words)
+    return np.asarray(weights / weights.sum())
+
+
+def word_terms(graph: Graph, source: list[int], targets: Integers, compare: Compare) -> Iterator[Term]:
+    """With no role. `targets` has a row for each target and a column for each of its words."""
+    places = targets.shape[1]
+    weights = np.outer(place_weights(len(source)), place_weights(places))
+    if min(len(source), places) > 1:
+        yield from _phrase_terms(graph, source, targets, weights)
+        return
+    for word, shares in zip(source, weights, strict=True):
+        cues = Cues(graph, word, targets.ravel(), compare)
+        yield from _placed("topic", word, shares, cues.topic * (1 - cues.verbs))
+        yield from _placed("kind", word, shares, cues.kind * (1 + (VERB_KIND - 1) * cues.verbs))
+
+
+def _phrase_terms(graph: Graph, source: list[int], targets: Integers, weights: Floats) -> Iterator[Term]:
+    """Two phrases are alike if words in the same place are alike, and if their parts can be exchanged."""
+    positions = [np.linspace(0, 1, length) for length in weights.shape]
+    overlap = np.maximum(1 - np.abs(np.subtract.outer(*positions)) * (min(weights.shape) - 1), 0)
+    aligned, crossed = weights * overlap, weights * (1 - overlap)
+    for word, same, other in zip(source, aligned / aligned.sum(), crossed / crossed.sum(), strict=True):
+        cues = Cues(graph, word, targets.ravel())
+        yield from _placed("topic", word, same / 2, cues.topic)
+        yield from _placed("kind", word, (PHRASE_KIND * same + CROSSED_KIND * other) / 2, cues.kind)
+        yield from _placed("link", word, CROSSED_LINK * other / 2, cues.link)
+
+
+def role_terms(
+    graph: Graph, source: list[int], head: int, role: Role, targets: Integers, compare: Compare
+) -> Iterator[Term]:
+    """The head's own preference, less where the target is usually in the opposite role, and then the scene's."""
+    scene = list(source)
+    scene.remove(head)
+    scale = 1 / (1 + REVERSAL * roles.seen(graph, "agent" if role == "patient" else "patient", head, targets))
+    scale *= 1 - SCENE_SHARE if scene else 1
+    cues = Cues(graph, head, targets, compare)
+    found: dict[Cue, Floats] = {"seen": roles.seen(graph, role, head, targets), "topic": cues.topic}
+    found["like-fillers"] = roles.like_fillers(graph, role, head, targets, compare)
+    if role in ADJUNCTS:
+        found["nearness"] = cues.nearness
+    elif compare is overlaps:  # no estimate of this one is cheaper than the cue itself
+        found["like-heads"] = roles.like_heads(graph, role, head, targets)
+    for cue, values in found.items():
+        yield Term(cue, head, 0, (ADJUNCT if role in ADJUNCTS else ARGUMENT)[cue] * scale * values)
+    for word, share in zip(scene, SCENE_SHARE * place_weights(len(scene)), strict=True):
+        cues = Cues(graph, word, targets, compare)
+        yield Term("topic", word, 0, share * SCENE["topic"] * cues.topic)
+        yield Term("nearness", word, 0, share * SCENE["nearness"] * cues.nearness)
+
+
+def small_role_terms(graph: Graph, head: int, role: Role, targets: Integers) -> Iterator[Term]:
+    """With too little text for profiles: has the target filled the role of this head, or of any?"""
+    shares = np.minimum(roles.totals(graph, role)[targets] / graph.counts[targets], 1)
+    yield Term("seen", head, 0, SMALL_ROLE["seen"] * roles.seen(graph, role, head, targets))
+    yield Term("fills-role", head, 0, SMALL_ROLE["fills-role"] * shares)
+
+
+def _placed(cue: Cue, word: int, shares: Floats, values: Floats) -> Iterator[Term]:
+    for place, share in enumerate(shares.tolist()):
+        if share:
+            yield Term(cue, word, place, share * values[place :: len(shares)])
+
+
+def _head(left: Word | None, right: Word | None, how: Join) -> Word | None:
+    return None if how.relation is Relation.NONE else right if how.head_is_right else left

@@ -1,0 +1,75 @@
+"""Find the few words worth scoring for `related`, by spreading from the source's contexts to their other words.
+
+The formula is run twice: on estimated overlaps for every word, and on exact ones for the best of those. What is
+pruned depends on the counts alone, and words that tie are kept or dropped together.
+"""
+
+import numpy as np
+
+from distgraph.arrays.graph import Graph
+from distgraph.arrays.links import SIDES, SLOT
+from distgraph.arrays.rows import LOG, row, weight
+from distgraph.arrays.types import Floats, Ids, Integers, borrowing
+from distgraph.measures import Pair, association
+from distgraph.measures.profiles import SHIFT, Overlaps, Profile, Space
+from distgraph.options import Options, Role
+from distgraph_ingest.tree import Relation, Tree, Word
+
+CELLS = 1_000_000  # read for one profile's estimate
+SPARE = 150  # words scored exactly, beyond three for each one asked for
+
+# The side on which the partner stands, for each side.
+_MIRROR = np.array([side ^ (side >> 1 != SLOT[Relation.CONJUNCT]) for side in range(SIDES)], np.int32)
+
+
+def log_bounds(graph: Graph, source: Tree, role: Role | None, words: Integers, limit: int) -> Floats:
+    """The score of each word, or minus infinity for one that cannot be expected among the best `limit`."""
+    if association.smallness(graph):
+        pairs = [Pair(source, (Word(graph.words.texts[word]),), role) for word in words.tolist()]
+        return np.array(association.log_scores(graph, pairs, Options()))
+    kept = np.arange(len(words))
+    if len(words) > (size := 3 * limit + SPARE):
+        rough = association.strength(graph, source, role, words[:, None], _estimate).round(9)
+        kept = np.flatnonzero((rough >= np.partition(rough, -size)[-size]) & (rough > 0))
+    bounds = np.full(len(words), -np.inf)
+    with np.errstate(divide="ignore"):
+        bounds[kept] = association.log_score(
+            np.log(association.strength(graph, source, role, words[kept, None]))
+        )
+    return bounds
+
+
+def _estimate(space: Space, given: Profile, words: Integers) -> Overlaps:
+    """Dot products over the contexts that tell most for their cost. Lengths and breadths follow a row's size."""
+    costs = space.table.lengths(given.columns >> space.bits)
+    worth = (given.weights**2 / np.sqrt(costs)).astype(np.float32)
+    order = np.argsort(-worth)
+    affordable = int(costs[order].cumsum().searchsorted(CELLS))
+    used = worth >= (worth[order[affordable]] if affordable < len(order) else 0)
+
+    thresholds, dots = np.full(int(words.max()) + 1, np.inf), np.zeros(int(words.max()) + 1)
+    thresholds[words] = np.log(np.maximum(space.table.sums(words), 1)) + SHIFT
+    _spread(space, given.columns[used], given.weights[used], _MIRROR, thresholds, dots)
+    cells = np.log(np.maximum(space.table.lengths(words), 1))
+    lengths = 14 * np.exp(0.36 * cells) if space.bits else 24 * np.exp(0.11 * cells)
+    return Overlaps(dots[words], lengths, 2.75 * np.exp(0.09 * cells))
+
+
+@borrowing
+def _spread(
+    space: Space, columns: Ids, weights: Floats, mirror: Ids, thresholds: Floats, dots: Floats
+) -> None:
+    """Both tables hold each count from both ends, so the words of a context are found in its own row."""
+    mask = (1 << space.bits) - 1
+    for place in range(len(columns)):
+        partner, side = columns[place] >> space.bits, columns[place] & mask
+        chance, wanted = space.words[partner, 0] + space.sides[side, 0], mirror[side] & mask
+        cells, counts = row(space.table, partner)
+        for cell in range(len(cells)):
+            word = cells[cell] >> space.bits
+            if word >= len(dots):
+                break
+            if cells[cell] & mask == wanted:
+                dots[word] += weights[place] * max(
+                    weight(counts[cell] - 1, LOG) - chance - thresholds[word], 0.0
+                )
