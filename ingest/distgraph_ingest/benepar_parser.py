@@ -39,9 +39,9 @@ class BeneparParser(SpacyParser):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="benepar|torch|transformers")
             docs = self.nlp.pipe(self.tokenise(texts, split), batch_size=64)
-            return [list(self._trees(list(doc.sents))) for doc in docs]
+            return [list(self._trees(list(doc.sents), text)) for doc, text in zip(docs, texts, strict=True)]
 
-    def _trees(self, sentences: list[Span]) -> Iterator[tuple[str, str]]:
+    def _trees(self, sentences: list[Span], text: str) -> Iterator[tuple[str, str]]:
         """benepar refuses a sentence of over 512 subwords. Such a one is halved until its parts fit."""
         if not sentences:
             return
@@ -61,8 +61,8 @@ class BeneparParser(SpacyParser):
             if len(words) > 1:
                 whole = sentences if len(sentences) > 1 else sentences[0]
                 for half in (whole[: len(whole) // 2], whole[len(whole) // 2 :]):
-                    yield from self._trees(half if isinstance(half, list) else [half])
+                    yield from self._trees(half if isinstance(half, list) else [half], text)
             return
-        for sentence in doc.sents:
+        for sentence, original in zip(doc.sents, sentences, strict=True):
             for _, tree in read_penn(f"({sentence._.parse_string})", english()):
-                yield sentence.text, tree
+                yield text[original.start_char : original.end_char], tree

@@ -69,8 +69,8 @@ def read_fragments(path: str | Path, encoding: str) -> Generator[str, None, None
                 file.detach()  # standard input stays open
     except UnicodeError as error:
         raise InputError(
-            f"{place(origin, line)}: this is not {encoding} text. If it is text, name its encoding, "
-            "as in --encoding cp1252 or --encoding utf-16."
+            f"{place(origin, line)}: there is a NUL or a byte that is not {encoding}. If the file is text, "
+            "name its encoding, as in --encoding cp1252 or --encoding utf-16."
         ) from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"cannot read {origin}: {getattr(error, 'strerror', None) or error}") from error

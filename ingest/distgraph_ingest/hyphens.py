@@ -10,8 +10,8 @@ _MODIFIERS = frozenset({"amod", "compound", "nmod", "acomp", "oprd"})
 def rejoin(tokens: list[TokenType], heads: list[int], spaces: Sequence[int]) -> None:
     """Give each such word to the part nearest the root, and drop the other parts, in place."""
     runs: list[list[int]] = []
-    for i in range(1, len(tokens) - 1):
-        if tokens[i].form != "-" or spaces[i - 1] or spaces[i]:
+    for i in [i for i, token in enumerate(tokens[:-1]) if token.form == "-" and i]:
+        if spaces[i - 1] or spaces[i]:
             continue
         if tokens[i - 1].form[-1].isalnum() and tokens[i + 1].form[0].isalnum():
             if runs and runs[-1][1] == i - 1:

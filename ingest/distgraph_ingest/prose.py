@@ -12,7 +12,8 @@ from distgraph_ingest.document import Passage
 
 MAX_PASSAGE = 4000  # characters
 
-_INVISIBLE = re.compile("[\x01-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile("[\x01-\x08\x0e-\x1a\x7f\xad\u200b\u2060\ufeff]")
+_TERMINAL_CODE = re.compile(r"\x1b(\[[0-9;]*[A-Za-z])?")
 _CLOSERS = "[\"'”’»)\\]」』]*"
 _ANY_END = rf"(?:[.!?…।؟]{_CLOSERS} |[。！？]{_CLOSERS} ?)"
 # Each pattern matches up to the last place of its kind. "Mr. Smith" and "e.g. Paris" are not sure ends.
@@ -70,7 +71,10 @@ class _Paragraph:
         start = 0
         while len(self._text) - start > keep:
             size, self._broken = _first_piece(self._text[start : start + MAX_PASSAGE + 1], self._broken)
-            if text := self._text[start : start + size].strip():
+            text = self._text[start : start + size].strip()
+            if "\x1b" in text:
+                text = " ".join(_TERMINAL_CODE.sub("", text).split())
+            if text:
                 pieces.append(Passage(self.line, unicodedata.normalize("NFC", text), self._broken))
             start += size
         self._text = self._text[start:]

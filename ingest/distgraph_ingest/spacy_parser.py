@@ -16,6 +16,9 @@ from distgraph_ingest.universal import reshape
 
 Parsed = list[tuple[str, str]]  # the text and the encoded tree of each sentence of a passage
 
+# The models know "he's" and not "he’s". One character stands for one, so offsets still fit the original.
+_PLAIN = str.maketrans("‘’ʼ“”‐‑", "'''\"\"--")
+
 
 def load_pipeline(folder: Path) -> Language:
     """Load a pipeline without its entity recogniser."""
@@ -37,23 +40,21 @@ class SpacyParser:
 
     def parse(self, texts: Sequence[str], split: bool) -> list[Parsed]:
         """The sentences of each text that keep a word. Unless `split`, a text is one sentence."""
-        return [
-            list(self._sentences(doc)) for doc in self.nlp.pipe(self.tokenise(texts, split), batch_size=64)
-        ]
+        docs = self.nlp.pipe(self.tokenise(texts, split), batch_size=64)
+        return [list(self._sentences(doc, text)) for doc, text in zip(docs, texts, strict=True)]
 
     def tokenise(self, texts: Sequence[str], split: bool) -> list[Doc]:
         """Unless `split`, the parser is forbidden to start a second sentence."""
-        docs = [self.nlp.make_doc(text) for text in texts]
+        docs = [self.nlp.make_doc(text if text.isascii() else text.translate(_PLAIN)) for text in texts]
         if not split:
             for doc in docs:
                 for word in doc[1:]:
                     word.is_sent_start = False
         return docs
 
-    def tree(self, tokens: list[TokenType], heads: list[int], spaces: Sequence[int], text: str) -> str:
+    def tree(self, tokens: list[TokenType], heads: list[int], spaces: Sequence[int]) -> str:
         """The encoded tree of one parsed sentence."""
-        if "-" in text:
-            rejoin(tokens, heads, spaces)
+        rejoin(tokens, heads, spaces)
         if self._universal:
             reshape(tokens, heads)
         return encoded_tree(tokens, heads)
@@ -62,10 +63,10 @@ class SpacyParser:
         """How many strings the pipeline has met. It never forgets one."""
         return len(self.nlp.vocab.strings)
 
-    def _sentences(self, doc: Doc) -> Iterator[tuple[str, str]]:
+    def _sentences(self, doc: Doc, text: str) -> Iterator[tuple[str, str]]:
         for span in doc.sents:
-            if tree := self.tree(*_read_span(span), [bool(word.whitespace_) for word in span], span.text):
-                yield span.text, tree
+            if tree := self.tree(*_read_span(span), [bool(word.whitespace_) for word in span]):
+                yield text[span.start_char : span.end_char], tree
 
 
 def _read_span(span: Span) -> tuple[list[TokenType], list[int]]:

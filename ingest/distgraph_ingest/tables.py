@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from unicodedata import normalize
 
 from distgraph_ingest.errors import InputError, excerpt, place
 from distgraph_ingest.files import MAX_RECORD, origin_of, read_fragments, whole_lines
@@ -52,7 +53,7 @@ class Table(Header):
 
     def numbers(self, column: int) -> list[float]:
         """A column as numbers, written with a decimal point or a decimal comma."""
-        cells = [row[column].strip().replace("−", "-") for row in self.rows]
+        cells = [normalize("NFKC", row[column]).strip().replace("−", "-") for row in self.rows]
         decimal_comma = any("," in cell and not _MAYBE_GROUPED.fullmatch(cell) for cell in cells)
         values = []
         for line, cell in zip(self.lines, cells, strict=True):

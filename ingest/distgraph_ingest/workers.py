@@ -1,13 +1,14 @@
 """Where tasks run: in this process, in local worker processes, or on a Dask cluster."""
 
 import atexit
+import math
 import os
 import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
@@ -186,7 +187,10 @@ def _follow(parent: int) -> None:
             time.sleep(0.2)
         os._exit(1)
 
-    with suppress(ValueError):
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    from loky import process_executor
+
+    # loky would take the parser's bounded caches for a leak, and collect garbage every second.
+    process_executor._MEMORY_LEAK_CHECK_DELAY = math.inf
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()

@@ -24,6 +24,7 @@ AWKWARD = [
     "Ask there",
     "is it so?",
     "x",
+    "“It’s well‑known,” she said.",
     "Ça coûte 5 € 😀 at http://example.org/a_(b) -- the ol' mother-in-law's re-elected, goin' home.",
 ]
 

@@ -51,6 +51,16 @@ def test_layout_changes_nothing():
     assert sentences("\ufeffThe chef sli\xadced\r\n  the\xa0bread with\ra knife.\r\n") == sentences(A)
 
 
+def test_typography_changes_the_text_and_not_the_tree():
+    plain = "\"He's a well-known chef,\" they've said."
+    typeset = "“He’s a well‑known chef,” they’ve said."
+    assert [(s.text, s.tree) for s in sentences(typeset)] == [(typeset, sentences(plain)[0].tree)]
+
+
+def test_terminal_colours_are_not_words():
+    assert sentences(f"\x1b[1;32m{A} \x1b[0m") == sentences(A)
+
+
 def test_accents_are_composed():
     assert trees("The chef opened a cafe\u0301.") == ["(chef (open caf\xe9))"]
 

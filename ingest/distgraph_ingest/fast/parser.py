@@ -68,7 +68,7 @@ class FastParser(SpacyParser):
             owners.tolist(), pairwise([*firsts.tolist(), len(table)]), strict=True
         ):
             text = texts[owner][offsets[start] : offsets[end - 1] + len(tokens[end - 1].form)]
-            if tree := self.tree(tokens[start:end], heads[start:end], spaces[start:end], text):
+            if tree := self.tree(tokens[start:end], heads[start:end], spaces[start:end]):
                 parsed[owner].append((text, tree))
         return parsed
 
