@@ -24,9 +24,9 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from distgraph import Memory
+from distgraph import Memory, Settings
 from distgraph.stores import open_store
-from distgraph.stores.neo4j.counting import tally
+from distgraph.stores.neo4j.counting import Stretch, tally
 from distgraph_ingest.document import Analysed
 from tests.neo4j_server import PASSWORD, Server
 from tests.support import shared
@@ -87,7 +87,7 @@ def write_plainly(server, store, sentences):
     run("CREATE CONSTRAINT plain IF NOT EXISTS FOR (n:Plain) REQUIRE n.key IS UNIQUE")
     work, seen = [], set()
     for sentence in sentences:
-        words, phrases, edges, *_ = tally([sentence.tree], "plain", {"graph": "constituent"})
+        words, phrases, edges, *_ = tally([Stretch([sentence.tree])], "plain", Settings())
         nodes = list(zip(words.keys + phrases.keys, words.texts + phrases.texts, strict=True))
         rows = zip(edges.starts, edges.ends, edges.counts.tolist(), strict=True)
         work.append(([(*nodes[start], *nodes[end], times) for start, end, times in rows], phrases.keys))

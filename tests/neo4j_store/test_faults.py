@@ -8,10 +8,12 @@ import time
 from contextlib import closing
 
 import pytest
+from fastapi.testclient import TestClient
 
 from distgraph import InputError, Memory, StoreError
 from distgraph.stores import open_store
 from distgraph.stores.neo4j import connection, drafts, log, presence
+from distgraph_service.api import create_app
 from tests.neo4j_server import PASSWORD
 from tests.neo4j_store.proxy import proxied
 from tests.neo4j_store.support import CONSTITUENT, assert_clean, count, document, lazily
@@ -180,3 +182,22 @@ def test_a_part_deleted_by_hand_is_an_error_and_no_wrong_score(store, monkeypatc
     store.connection.run("MATCH (p:DistgraphPart {memory: $memory}) DELETE p")
     with pytest.raises(StoreError, match="by hand"):
         store.changes(None)
+
+
+def test_the_service_answers_503_while_the_server_is_out_of_reach_and_recovers(neo4j_uri, name, store):
+    store.put([OLD])
+    paths = ["/relatedness?source=a&target=b", "/health"]
+    with proxied(neo4j_uri) as proxy:
+        for pull in (False, True):
+            with (
+                Memory(proxy.uri, name=name, pull=pull) as memory,
+                TestClient(create_app(memory), base_url="http://localhost") as client,
+            ):
+                before = [client.get(path).json() for path in paths]
+                assert before[0]["score"] > 0
+                proxy.down = True
+                refusals = [*map(client.get, paths), client.post("/ingest", json={"trees": ["(a b)"]})]
+                assert [refusal.status_code for refusal in refusals] == [503] * 3
+                assert "cannot reach Neo4j" in refusals[0].json()["detail"]
+                proxy.down = False
+                assert [client.get(path).json() for path in paths] == before

@@ -2,10 +2,13 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
+import numpy as np
 import pytest
 
-from distgraph import Memory, StoreError
+from distgraph import Memory, Settings, StoreError
+from distgraph.arrays.graph import Graph
 from distgraph.stores import open_store
 from distgraph.stores.neo4j import drafts
 from distgraph.stores.neo4j.counting import CAPTION
@@ -142,3 +145,28 @@ def test_a_copy_there_and_back_is_the_same_memory(neo4j_uri, name, store, tmp_pa
         assert first.stats() == server.stats() == last.stats()
         assert first.relatedness("bread", "knife") == last.relatedness("bread", "knife")
     assert_clean(store)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"window": 3, "window_weight": "inverse", "cross_sentences": True, "full_stop": True}],
+    ids=["default", "across sentences"],
+)
+def test_a_cooccurrence_graph_has_the_edges_of_the_arrays(neo4j_uri, name, tiny_transactions, settings):
+    rng = random.Random(0)
+    query = """MATCH (a:Word {memory: $memory})-[e:NEAR]-(b) RETURN a.text, b.text, e.count, e.weight
+               ORDER BY a.text, b.text"""
+    with closing(open_store(neo4j_uri, name)) as store:
+        unit = Settings(**store.create({"graph": "cooccurrence", **settings}).settings).unit
+        for id in "xyxy":
+            trees = [f"({rng.choice('abcd')} ({rng.choice('abcdefg')} {rng.choice('ah')}))" for _ in range(9)]
+            store.put([document(id, *trees), document("z", *trees[:1])])
+            graph = Graph.build(store.changes(None))
+            cells = zip(*graph.tables["edges"].gather(np.arange(len(graph.words))), strict=True)
+            texts = graph.words.texts
+            edges = sorted(
+                (texts[a], texts[b], n / unit, pytest.approx(np.log1p(n / unit))) for a, b, n in cells
+            )
+            assert list(map(tuple, store.connection.run(query))) == edges != []
+        store.forget(list("xyz"))
+        assert count(store, "Word") == count(store, "DistgraphForm") == 0

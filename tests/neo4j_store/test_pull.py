@@ -28,7 +28,9 @@ def assert_same(pulled, held, pairs, **options):
     expected = held.score(pairs, measure="activation", **options)
     for found, wanted in zip(pulled.score(pairs, **options), expected, strict=True):
         fields = asdict(wanted).items()
-        assert asdict(found) == {k: pytest.approx(v, rel=1e-9, abs=0) if isinstance(v, float) else v for k, v in fields}
+        assert asdict(found) == {
+            k: pytest.approx(v, rel=1e-9, abs=0) if isinstance(v, float) else v for k, v in fields
+        }
     return expected
 
 

@@ -35,6 +35,10 @@ def serve(memory: Memory, access: Access, listening: socket.socket, say: Callabl
         create_app(memory, access), log_level="warning", access_log=False, server_header=False
     )
     say(f"Serving {memory.address} at {url} (API reference: {url}/docs)")
+    if "://" in memory.address:
+        from distgraph.stores.neo4j.browser import browser_link
+
+        say(f"Neo4j Browser: {browser_link(memory.address)}")
     threading.Thread(target=_warm_up, args=(memory,), daemon=True).start()
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listening])

@@ -144,6 +144,12 @@ class Connection:
         return f"cannot reach Neo4j at {self.uri}: {reason}. Check that it is running at that address."
 
 
+def split_address(address: str) -> tuple[str, str]:
+    """The server and the memory's name in a `Connection.address`."""
+    uri, _, name = address.partition(' (memory "')
+    return uri, name.removesuffix('")')
+
+
 def _may_pass(error: Exception) -> bool:
     if isinstance(error, exceptions.Neo4jError):
         return error.is_retryable() or str(error.code).endswith(_RACES)

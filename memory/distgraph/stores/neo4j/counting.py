@@ -1,17 +1,26 @@
 """Turn trees into what they add to the graph. Nothing here touches the server."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from distgraph.settings import Settings
 from distgraph.stores.neo4j.schema import pair_key, text_key
-from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Tree, Word, decode_symbol, fold
+from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Tree, Word, decode, decode_symbol, fold
+from distgraph_ingest.tree import words as leaves
 
 CAPTION = 400  # characters of a phrase's text; in full, a deep tree's would grow with the square of its size
+
+
+class Stretch(NamedTuple):
+    """The encoded trees of consecutive sentences, and the words `before` them that a window can reach."""
+
+    trees: Sequence[str]
+    before: Sequence[str] = ()
 
 
 class Nodes(NamedTuple):
@@ -30,31 +39,82 @@ class Edges(NamedTuple):
 
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
-    counts: NDArray[Any]
+    counts: NDArray[np.int64]
     roles: list[dict[str, int]]
 
 
+class Form(NamedTuple):
+    """How often a word had a spelling and a tag. `key` starts with the word's, so one index finds all its forms."""
+
+    key: str
+    spelling_key: str
+    spelling: str
+    word: str
+    pos: str
+    times: int
+
+
 class Tally(NamedTuple):
-    """What some trees add up to. `roots` has the key of each tree's top node."""
+    """What some trees add up to. `roots` has the key of each tree's top node, if the graph has one."""
 
     words: Nodes
     phrases: Nodes
     edges: Edges
-    forms: Counter[Word]
+    forms: list[Form]
     roots: list[str]
+    settings: Settings
 
 
-def tally(lines: Iterable[str], memory: str, settings: Mapping[str, Any]) -> Tally:
-    """Count encoded trees for the kind of graph that `settings` name."""
+def tally(stretches: Iterable[Stretch], memory: str, settings: Settings) -> Tally:
+    """Count trees for the kind of graph that `settings` name."""
     symbol = cache(decode_symbol)
-    trees = [tuple(map(symbol, line.split(SYMBOL_SEPARATOR))) for line in lines]
+    decoded = [
+        ([tuple(map(symbol, line.split(SYMBOL_SEPARATOR))) for line in lines], before)
+        for lines, before in stretches
+    ]
+    trees = [tree for own, _ in decoded for tree in own]
     forms = Counter(symbol for tree in trees for symbol in tree if isinstance(symbol, Word))
     counts: Counter[str] = Counter()
     for word, count in forms.items():
         counts[word.text] += count
-    words = Nodes([text_key(memory, text) for text in counts], list(counts), list(counts.values()))
-    phrases, edges, roots = _constituents(trees, words)
-    return Tally(words, phrases, edges, forms, roots)
+
+    key = cache(partial(text_key, memory))
+    rows = [
+        Form(key(text) + key(form) + pos, key(form), form, text, pos, count)
+        for (text, form, pos), count in forms.items()
+    ]
+
+    def words(texts: list[str]) -> Nodes:
+        return Nodes(list(map(key, texts)), texts, [counts[text] for text in texts])
+
+    if settings.graph == "constituent":
+        nodes = words(list(counts))
+        phrases, edges, roots = _constituents(trees, nodes)
+        return Tally(nodes, phrases, edges, rows, roots, settings)
+    texts, edges = _cooccurrences(decoded, list(counts), settings)
+    return Tally(words(texts), Nodes([], [], []), edges, rows, [], settings)
+
+
+def carried(stretch: Stretch, settings: Settings) -> list[str]:
+    """The `before` of the stretch that follows this one."""
+    if not settings.cross_sentences:
+        return []
+    from distgraph.arrays.cooccurrence import Run
+
+    return Run([leaves(decode(line)) for line in stretch.trees], stretch.before).carried(settings)
+
+
+def _cooccurrences(
+    stretches: list[tuple[list[Tree], Sequence[str]]], texts: list[str], settings: Settings
+) -> tuple[list[str], Edges]:
+    """The edges, and `texts` followed by any other words that they join."""
+    from distgraph.arrays.cooccurrence import Run, count_runs  # these load numba
+    from distgraph.arrays.forest import Names
+
+    names = Names(texts)
+    runs = (Run(list(map(leaves, trees)), before) for trees, before in stretches)
+    starts, ends, counts = (np.asarray(column, np.int64) for column in count_runs(runs, settings, names))
+    return names.texts, Edges(starts, ends, counts, [])
 
 
 def _constituents(trees: list[Tree], words: Nodes) -> tuple[Nodes, Edges, list[str]]:

@@ -6,9 +6,10 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from distgraph.settings import Settings
 from distgraph.stores.neo4j import graph, parts
 from distgraph.stores.neo4j.connection import Connection, Run
-from distgraph.stores.neo4j.counting import tally
+from distgraph.stores.neo4j.counting import Stretch, tally
 from distgraph.stores.neo4j.presence import absent
 
 # A draft's `sentences` is how many its writer has stored. It is -1 once the draft is on its way out,
@@ -54,9 +55,11 @@ def remove_some(run: Run, state: Mapping[str, Any], writers: Sequence[str]) -> b
     waiting = (part for _, own in rows for part in own)
     taken = dict(next(parts.groups(waiting, lambda part: part[1], parts.TRANSACTION_SIZE), []))
     if taken:
-        packed = run("UNWIND $ids AS id MATCH (p) WHERE elementId(p) = id RETURN p.trees", ids=list(taken))
-        trees = [tree for (part,) in packed for tree in parts.trees(part).split("\n")]
-        graph.apply(run, state["memory"], tally(trees, state["memory"], json.loads(state["settings"])), -1)
+        query = "UNWIND $ids AS id MATCH (p) WHERE elementId(p) = id RETURN p.trees, coalesce(p.before, [])"
+        rows_taken = run(query, ids=list(taken))
+        stretches = (Stretch(parts.trees(packed).split("\n"), before) for packed, before in rows_taken)
+        settings = Settings(**json.loads(state["settings"]))
+        graph.apply(run, tally(stretches, state["memory"], settings), -1)
     emptied = [draft for draft, own in rows if len(own) < _AT_ONCE and all(id in taken for id, _ in own)]
     graph.delete(run, [*taken, *emptied])
     return len(emptied) < len(rows) or len(rows) == _AT_ONCE

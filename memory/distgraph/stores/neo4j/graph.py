@@ -8,20 +8,25 @@ from numpy.typing import NDArray
 
 from distgraph.stores.neo4j.connection import Run
 from distgraph.stores.neo4j.counting import Tally
-from distgraph.stores.neo4j.schema import text_key
+from distgraph.stores.neo4j.schema import pair_key
 
 # A node's `strength`, the total weight of its edges, is a whole number of these units. A float would
 # drift as documents come and go, and then depend on their history. `raw_strength` totals their counts.
 STRENGTH_UNIT = 2.0**-36
+
+_Numbers = NDArray[np.int64]
 
 _FIND_PHRASES = """
 UNWIND range(0, size($keys) - 1) AS i
 MATCH (n:DistgraphPhrase {key: $keys[i]}) USING INDEX n:DistgraphPhrase(key)
 RETURN collect(i), collect(elementId(n)), collect(n.count)"""
 
-# Most phrases are new, and the lock keeps them so: to MERGE them would look each up twice more.
-# An edge names its ends by their places in `nodes`, which spares it any lookup.
-_WRITE = """
+_FIND_NEAR = """
+UNWIND range(0, size($keys) - 1) AS i
+MATCH ()-[e:NEAR {distgraph_key: $keys[i]}]->() USING INDEX e:NEAR(distgraph_key)
+RETURN collect(i), collect(elementId(e)), collect(e.count)"""
+
+_WORDS = """
 CALL () {
   UNWIND $words AS row
   MERGE (n:Word:DistgraphWord {key: row[3]})
@@ -30,7 +35,11 @@ CALL () {
   ON MATCH SET n.count = n.count + row[0], n.raw_strength = n.raw_strength + row[1],
                n.strength = n.strength + row[2]
   RETURN collect(n) AS words
-}
+}"""
+
+# Most phrases are new, and the lock keeps them so: to MERGE them would look each up twice more.
+# An edge names its ends by their places in `nodes`, which spares it any lookup.
+_PHRASES = """
 CALL () {
   UNWIND $old_phrases AS row
   MATCH (n) WHERE elementId(n) = row[3]
@@ -57,20 +66,49 @@ CALL (nodes) {
   CREATE (start)-[edge:HAS]->(end) SET edge = row[2]
 }"""
 
+_NEAR = """
+CALL () {
+  UNWIND $old_edges AS row MATCH ()-[edge]->() WHERE elementId(edge) = row[0]
+  SET edge.count = row[1], edge.weight = row[2]
+}
+UNWIND $new_edges AS row
+WITH row, words[row[0]] AS start, words[row[1]] AS end
+CREATE (start)-[:NEAR {distgraph_key: row[2], count: row[3], weight: row[4]}]->(end)"""
+
+# A word that never occurs can still have edges: the full stop that a co-occurrence graph adds.
 _SPENT_WORDS = """
-UNWIND $keys AS key MATCH (n:DistgraphWord {key: key}) WHERE n.count = 0 RETURN collect(elementId(n))"""
+UNWIND $keys AS key MATCH (n:DistgraphWord {key: key}) WHERE n.count = 0 AND n.raw_strength = 0
+RETURN collect(elementId(n))"""
 
 _FORMS = """
 UNWIND $rows AS row
 MERGE (n:DistgraphForm {key: row[0]})
 ON CREATE SET n.spelling = row[1], n.text = row[2], n.word = row[3], n.pos = row[4], n.count = row[5],
               n.memory = $memory
-ON MATCH SET n.count = n.count + row[5]
+ON MATCH SET n.count = n.count + $sign * row[5]
 WITH n WHERE n.count = 0 RETURN collect(elementId(n))"""
 
 
-def apply(run: Run, memory: str, tally: Tally, sign: Literal[1, -1]) -> None:
+def apply(run: Run, tally: Tally, sign: Literal[1, -1]) -> None:
     """Count a tally in (1) or out (-1). What falls to nothing is deleted."""
+    write = _constituents if tally.settings.graph == "constituent" else _cooccurrences
+    nodes, edges = write(run, tally, sign)
+    nodes += run(_FORMS, rows=list(map(tuple, tally.forms)), sign=sign)[0][0]
+    if sign < 0 or not all(tally.words.counts):
+        nodes += run(_SPENT_WORDS, keys=tally.words.keys)[0][0]
+    if edges:
+        run("UNWIND $ids AS id MATCH ()-[edge]->() WHERE elementId(edge) = id DELETE edge", ids=edges)
+    delete(run, nodes)
+
+
+def delete(run: Run, ids: Sequence[str]) -> None:
+    """Delete nodes by element id. Do it last: each index seek copies all that its transaction has deleted."""
+    if ids:
+        run("UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id DETACH DELETE n", ids=ids)
+
+
+def _constituents(run: Run, tally: Tally, sign: int) -> tuple[list[str], list[str]]:
+    """Write words, phrases and their edges, and return the nodes and edges that are left to delete."""
     words, phrases, edges = tally.words, tally.phrases, tally.edges
     first = len(words.keys)
     places, ids, counts = run(_FIND_PHRASES, keys=phrases.keys)[0]
@@ -82,9 +120,6 @@ def apply(run: Run, memory: str, tally: Tally, sign: Literal[1, -1]) -> None:
     # An edge is counted once or twice for each occurrence of its phrase.
     old = before[edges.starts] * (edges.counts // abs(steps[edges.starts]))
     new = old + sign * edges.counts
-    gains = np.column_stack((steps, np.zeros((len(steps), 2), np.int64)))
-    for ends in (edges.starts, edges.ends):
-        np.add.at(gains[:, 1:], ends, np.column_stack((new - old, _units(new) - _units(old))))
 
     stays = before[found] + steps[found] > 0
     fresh = np.flatnonzero(before[first:] == 0)
@@ -101,37 +136,53 @@ def apply(run: Run, memory: str, tally: Tally, sign: Literal[1, -1]) -> None:
         elif count:
             old_edges.append((start, end, count, weight, roles))
 
-    rows = gains.tolist()
+    rows = _gains(tally, steps, old, new)
     run(
-        _WRITE,
-        words=[(*rows[i], words.keys[i], words.texts[i]) for i in range(first)],
+        _WORDS + _PHRASES,
+        words=_word_rows(tally, rows),
         old_phrases=[(*rows[found[i]], ids[i]) for i in np.flatnonzero(stays).tolist()],
         new_phrases=[(*rows[first + i], phrases.keys[i], phrases.texts[i]) for i in fresh.tolist()],
         old_edges=old_edges,
         new_edges=new_edges,
         sign=sign,
     )
-    spent = run(_FORMS, rows=_forms(memory, tally, sign))[0][0]
-    if sign < 0:
-        spent += run(_SPENT_WORDS, keys=words.keys)[0][0]
-        delete(run, [ids[i] for i in np.flatnonzero(~stays).tolist()] + spent)
+    return [ids[i] for i in np.flatnonzero(~stays).tolist()], []
 
 
-def delete(run: Run, ids: Sequence[str]) -> None:
-    """Delete nodes by element id. Do it last: each index seek copies all that its transaction has deleted."""
-    if ids:
-        run("UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id DETACH DELETE n", ids=ids)
+def _cooccurrences(run: Run, tally: Tally, sign: int) -> tuple[list[str], list[str]]:
+    """The same for words that are linked to words. Such an edge has a key, as both its ends may be hubs."""
+    words, edges, unit = tally.words, tally.edges, tally.settings.unit
+    pairs = zip(edges.starts.tolist(), edges.ends.tolist(), strict=True)
+    ends = [sorted(pair, key=words.keys.__getitem__) for pair in pairs]
+    keys = [pair_key(words.keys[start], words.keys[end]) for start, end in ends]
+    places, ids, counts = run(_FIND_NEAR, keys=keys)[0]
+    old = np.zeros(len(keys), np.int64)
+    old[places] = np.rint(np.array(counts) * unit)
+    new = old + sign * edges.counts
+    counts, weights = (new if unit == 1 else new / unit).tolist(), np.log1p(new / unit).tolist()
+    found = dict(zip(places, ids, strict=True))
+    run(
+        _WORDS + _NEAR,
+        words=_word_rows(tally, _gains(tally, sign * np.array(words.counts, np.int64), old, new)),
+        old_edges=[(id, counts[i], weights[i]) for i, id in found.items() if counts[i]],
+        new_edges=[(*ends[i], key, counts[i], weights[i]) for i, key in enumerate(keys) if i not in found],
+    )
+    return [], [id for i, id in found.items() if not counts[i]]
 
 
-def _units(counts: NDArray[np.int64]) -> NDArray[np.int64]:
-    return np.rint(np.log1p(counts) / STRENGTH_UNIT).astype(np.int64)
+def _gains(tally: Tally, steps: _Numbers, old: _Numbers, new: _Numbers) -> list[list[int]]:
+    """What each node gains in count, raw strength and strength, as its edges go from `old` to `new`."""
+    before, after = (np.rint(np.log1p(counts / tally.settings.unit) / STRENGTH_UNIT) for counts in (old, new))
+    gains = np.zeros((3, len(steps)), np.int64)
+    gains[0] = steps
+    for ends in (tally.edges.starts, tally.edges.ends):
+        np.add.at(gains[1], ends, new - old)
+        np.add.at(gains[2], ends, (after - before).astype(np.int64))
+    return gains.T.tolist()  # type: ignore[no-any-return]
 
 
-def _forms(memory: str, tally: Tally, sign: int) -> list[tuple[Any, ...]]:
-    """A form's key starts with its word's, so that one index finds all the forms of a word."""
-    keys = dict(zip(tally.words.texts, tally.words.keys, strict=True))
-    rows = []
-    for (text, form, pos), count in tally.forms.items():
-        spelling = keys[text] if form == text else text_key(memory, form)
-        rows.append((keys[text] + spelling + pos, spelling, form, text, pos, sign * count))
-    return rows
+def _word_rows(tally: Tally, gains: list[list[int]]) -> list[tuple[Any, ...]]:
+    return [
+        (*gain, key, text)
+        for key, text, gain in zip(tally.words.keys, tally.words.texts, gains, strict=False)
+    ]

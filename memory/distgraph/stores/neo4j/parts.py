@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
+from distgraph.settings import Settings
 from distgraph.stores.base import Block
 from distgraph.stores.neo4j.connection import Run
+from distgraph.stores.neo4j.counting import Stretch, carried
 from distgraph_ingest.document import Sentence
 from distgraph_ingest.tree import SYMBOL_SEPARATOR
 
@@ -25,6 +27,11 @@ class Part(NamedTuple):
     first: int
     sentences: list[Sentence]
     size: int
+    before: list[str]
+
+    @property
+    def stretch(self) -> Stretch:
+        return Stretch([sentence.tree for sentence in self.sentences], self.before)
 
 
 def groups(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
@@ -41,12 +48,16 @@ def groups(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator
         yield group
 
 
-def cut(document: int, sentences: Iterable[Sentence]) -> Iterator[Part]:
+def cut(document: int, sentences: Iterable[Sentence], settings: Settings) -> Iterator[Part]:
     """Cut a document into parts, reading no further ahead than one of them."""
-    first = 1
-    for group in groups(sentences, _size, PART_SIZE):
-        yield Part(document, first, group, sum(map(_size, group)))
-        first += len(group)
+
+    def size(sentence: Sentence) -> int:
+        return (sentence.tree.count(SYMBOL_SEPARATOR) + 2) * settings.window + len(sentence.text) // 500
+
+    first, before = 1, list[str]()
+    for group in groups(sentences, size, PART_SIZE):
+        yield (part := Part(document, first, group, sum(map(size, group)), before))
+        first, before = first + len(group), carried(part.stretch, settings)
 
 
 def write(run: Run, parts: Sequence[Part], roots: Sequence[str]) -> None:
@@ -57,6 +68,7 @@ def write(run: Run, parts: Sequence[Part], roots: Sequence[str]) -> None:
             "document": part.document,
             "first": part.first,
             "size": part.size,
+            "before": part.before or None,
             "lines": [sentence.line for sentence in part.sentences],
             "texts": [sentence.text for sentence in part.sentences],
             "roots": list(islice(keys, len(part.sentences))),
@@ -95,7 +107,3 @@ def read(run: Run, sizes: Mapping[int, int]) -> dict[int, Block]:
         for key, (lines, texts) in found.items()
         if len(lines) == sizes[key]
     }
-
-
-def _size(sentence: Sentence) -> int:
-    return sentence.tree.count(SYMBOL_SEPARATOR) + 2 + len(sentence.text) // 500

@@ -4,7 +4,7 @@ Small documents share a transaction. A large one grows as a draft, and its last 
 What is forgotten or replaced is unpublished by one commit, and then shrinks as a draft.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -12,6 +12,7 @@ from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from distgraph.errors import StoreError
+from distgraph.settings import Settings
 from distgraph.stores.base import Head, Outcome, missing, status
 from distgraph.stores.neo4j import drafts, graph, log, parts, records
 from distgraph.stores.neo4j.connection import Connection, Run
@@ -58,9 +59,10 @@ def put(connection: Connection, documents: Sequence[Analysed]) -> list[Outcome]:
     with _writer(connection) as presence, ThreadPoolExecutor(1, "distgraph-write") as thread:
         first_key, settings = _reserve(connection, len(new))
         writes: list[Future[list[Outcome]]] = []
-        for batch in _batches(new, first_key):
-            trees = (s.tree for piece in batch for part in piece.parts for s in part.sentences)
-            counted = tally(trees, connection.memory, settings)
+        for batch in _batches(new, first_key, settings):
+            counted = tally(
+                (part.stretch for piece in batch for part in piece.parts), connection.memory, settings
+            )
             if writes:
                 writes[-1].result()
             writes.append(thread.submit(_publish if batch[0].is_last else _stage, presence, batch, counted))
@@ -97,22 +99,22 @@ def _writer(connection: Connection) -> Iterator[Presence]:
         presence.close()
 
 
-def _reserve(connection: Connection, count: int) -> tuple[int, Mapping[str, Any]]:
+def _reserve(connection: Connection, count: int) -> tuple[int, Settings]:
     """The first of `count` unused document keys, and the memory's settings."""
 
-    def work(run: Run, state: dict[str, Any]) -> tuple[int, Mapping[str, Any]]:
+    def work(run: Run, state: dict[str, Any]) -> tuple[int, Settings]:
         run("MATCH (m:DistgraphMemory {memory: $memory}) SET m.keys = m.keys + $count", count=count)
-        return state["keys"] + 1, log.head_of(state).settings
+        return state["keys"] + 1, Settings(**log.head_of(state).settings)
 
     return connection.locked(work)
 
 
-def _batches(documents: Sequence[Analysed], first_key: int) -> Iterator[list[_Piece]]:
+def _batches(documents: Sequence[Analysed], first_key: int, settings: Settings) -> Iterator[list[_Piece]]:
     """Each batch is either one piece of a draft, or last pieces only."""
     batch: list[_Piece] = []
     size = 0
     for key, document in enumerate(documents, first_key):
-        for piece in _pieces(document, key):
+        for piece in _pieces(document, key, settings):
             own = 1 + sum(part.size for part in piece.parts)
             if batch and (size + own > parts.TRANSACTION_SIZE or not piece.is_last):
                 yield batch
@@ -126,10 +128,10 @@ def _batches(documents: Sequence[Analysed], first_key: int) -> Iterator[list[_Pi
         yield batch
 
 
-def _pieces(document: Analysed, key: int) -> Iterator[_Piece]:
+def _pieces(document: Analysed, key: int, settings: Settings) -> Iterator[_Piece]:
     piece = _Piece(document, key, 0, [], is_last=True)
     size = 0
-    for part in parts.cut(key, chain.from_iterable(document.parts)):
+    for part in parts.cut(key, chain.from_iterable(document.parts), settings):
         if piece.parts and size + part.size > parts.TRANSACTION_SIZE:
             yield piece._replace(is_last=False)
             piece, size = piece._replace(before=piece.sentences, parts=[]), 0
@@ -163,7 +165,7 @@ def _store(connection: Connection, run: Run, batch: list[_Piece], counted: Tally
                 "and what had been written of it was undone. Add it again."
             )
     parts.write(run, [part for piece in batch for part in piece.parts], counted.roots)
-    graph.apply(run, connection.memory, counted, 1)
+    graph.apply(run, counted, 1)
 
 
 def _decide(
