@@ -1,0 +1,120 @@
+"""Look around a memory: complete a word, and see what a node is joined to."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from distgraph.arrays.graph import Graph
+from distgraph.arrays.rows import LOG
+from distgraph.arrays.types import Floats, Integers
+from distgraph.errors import InputError, LimitError, NotFoundError
+from distgraph.labels import Labels, find
+from distgraph.measures.activation import search
+from distgraph.notebook import Results, Shown
+from distgraph.options import Options, check_range
+from distgraph.query.reading import Reader
+from distgraph_ingest.tree import fold
+
+MAX_LIMIT = 1000
+MAX_LABEL = 100_000  # characters
+
+Kind = Literal["word", "phrase"]
+
+
+@dataclass
+class KnownWord:
+    """A word, and how often it occurs."""
+
+    word: str
+    count: int
+
+
+@dataclass
+class Neighbour:
+    """The far end of an edge. `share` is the part of the node's activation that goes there, with log weights."""
+
+    node: str
+    kind: Kind
+    relation: Literal["child", "parent", "nearby"]
+    count: float
+    share: float
+
+
+@dataclass
+class Neighbourhood(Shown):
+    """A node, how often it occurs, how many `edges` it has, and the heaviest of them."""
+
+    node: str
+    kind: Kind
+    count: int
+    edges: int
+    neighbours: list[Neighbour]
+
+
+def words(graph: Graph, prefix: str, limit: int) -> Results[KnownWord]:
+    """The commonest words that start with a prefix, in either case."""
+    check_range("limit", limit, 1, MAX_LIMIT)
+    if not isinstance(prefix, str):
+        raise InputError(f"the prefix must be text, not {prefix!r}")
+    folded, numbers = graph.derived("alphabetical", lambda: _alphabetical(graph))
+    prefix = prefix.lower()
+    found = numbers[bisect_left(folded, prefix) : bisect_left(folded, prefix + "\U0010ffff")]
+    best = found[np.argsort(-graph.counts[found], kind="stable")[:limit]].tolist()
+    return Results(KnownWord(graph.words.texts[word], int(graph.counts[word])) for word in best)
+
+
+def neighbourhood(graph: Graph, reader: Reader, text: str, limit: int) -> Neighbourhood:
+    """A phrase's children come first, and then the heaviest edges; of equal ones, those to the shortest label."""
+    check_range("limit", limit, 1, MAX_LIMIT)
+    node, labels, edges = _node(graph, reader, text), Labels(graph), graph.tables["edges"]
+    is_phrase = node >= graph.first_phrase
+    others, counts = edges.row(node)
+    ranks = np.where(is_phrase & (others < node), np.inf, counts)
+    kept = _largest(ranks, limit)
+    texts = labels.of(others[kept])
+    best = sorted(zip((-ranks[kept]).tolist(), map(len, texts), texts, kept.tolist(), strict=True))[:limit]
+    weighted = search(graph, Options(measure="activation"))
+    _, weights = weighted.network.edges.row(node)
+    weights = np.log1p(weights) if weighted.scale == LOG else weights
+    shares, counts = weights / weights.sum(), counts / graph.settings.unit
+    neighbours = [
+        Neighbour(
+            label,
+            "phrase" if others[at] >= graph.first_phrase else "word",
+            "child" if rank == -np.inf else "parent" if others[at] >= graph.first_phrase else "nearby",
+            float(counts[at]),
+            float(f"{shares[at]:.12g}"),
+        )
+        for rank, _, label, at in best
+    ]
+    # Each occurrence of a phrase counts once to each child.
+    count = counts[others < node].sum() / 2 if is_phrase else graph.frequency(graph.words.texts[node])
+    kind: Kind = "phrase" if is_phrase else "word"
+    return Neighbourhood(labels.of([node])[0], kind, int(count), len(others), neighbours)
+
+
+def _node(graph: Graph, reader: Reader, text: str) -> int:
+    """A label names its own node. Anything else is read as a source would be."""
+    if isinstance(text, str):
+        if len(text) > MAX_LABEL:
+            raise LimitError(f"the node has {len(text):,} characters, and the limit is {MAX_LABEL:,}")
+        if (node := find(graph, text)) >= 0:
+            return node
+    reading = reader.known(text, "node")
+    (node,) = fold(reading.tree, lambda word: graph.words[word.text], lambda a, b, _: graph.phrase(a, b))
+    if node < 0:
+        raise NotFoundError(f"the phrase {reading.text} never occurs, though each of its words does")
+    return node
+
+
+def _largest(values: Floats, limit: int) -> Integers:
+    """Where the `limit` largest are, and any that tie with the last."""
+    least = np.partition(values, -limit)[-limit] if len(values) > limit else -np.inf
+    return np.flatnonzero(values >= least)
+
+
+def _alphabetical(graph: Graph) -> tuple[list[str], Integers]:
+    ordered = sorted(sorted(graph.vocabulary), key=str.lower)
+    return [word.lower() for word in ordered], np.fromiter(map(graph.words.get, ordered), np.int32)

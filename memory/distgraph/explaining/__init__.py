@@ -1,0 +1,46 @@
+"""Say why a pair scores as it does: split the score into parts, and lead each to the user's own sentences."""
+
+import math
+from functools import partial
+
+from distgraph.arrays.graph import Graph
+from distgraph.explaining.evidence import quote
+from distgraph.explaining.products import by_paths, by_words
+from distgraph.explaining.results import Evidence, Explanation, Part, WordPair, rounded
+from distgraph.measures import Pair
+from distgraph.options import Options, check_range
+from distgraph.query.pairs import Question, answer, measure_pairs
+from distgraph.query.reading import Reader
+from distgraph.stores.base import Store
+
+__all__ = ["Evidence", "Explanation", "Part", "WordPair", "explain"]
+
+MAX_PARTS = 1000
+
+
+def explain(
+    graph: Graph, reader: Reader, store: Store, source: str, target: str, limit: int, options: Options
+) -> Explanation:
+    """The score is the very one that `relatedness` gives, and the parts are shares of it."""
+    check_range("limit", limit, 1, MAX_PARTS)
+    (result,) = answer(
+        reader, [Question(source, target, options.role)], options, partial(measure_pairs, graph)
+    )
+    if result.score is None:
+        return Explanation(**vars(result), words=[], parts=[], remainder=None)
+    pair = Pair(reader.read(source).tree, reader.read(target).tree, options.role)
+    split = {"activation": by_paths}.get(options.measure, by_words)
+    words, reasons = split(graph, pair, limit, options)
+    reasons = (
+        sorted(reasons, key=lambda reason: (-float(f"{reason.share:.9g}"), reason.nodes))
+        if result.score
+        else []
+    )
+    parts = [
+        Part(kind, nodes, edge_shares, reason, rounded(share * result.score), rounded(share), sentences)
+        for (kind, nodes, edge_shares, reason, share, _), sentences in zip(
+            reasons, quote(graph, store, [reason.claims for reason in reasons]), strict=True
+        )
+    ]
+    rest = max(round(1 - math.fsum(reason.share for reason in reasons), 11), 0.0)
+    return Explanation(**vars(result), words=words, parts=parts, remainder=rounded(rest * result.score) + 0.0)
