@@ -99,6 +99,8 @@ class Reader:
         tokens = text.split()
         if len(tokens) == 1 and (word := self._seen(text)):
             return (Word(word, text),), []
+        if not self._seen(tokens[-1]):  # a full stop does not turn `dogs chase cats` into ordinary English
+            tokens[-1] = tokens[-1].rstrip(".!?") or tokens[-1]
         if not self._is_english(tokens):
             leaves = [self._word(token) or token for token in tokens]
             if len(leaves) == 1:

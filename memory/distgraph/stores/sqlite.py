@@ -35,6 +35,7 @@ from distgraph_ingest.spool import spooled
 _APPLICATION_ID = 0x44475246  # "DGRF"
 _PATIENCE = 600.0  # seconds to wait for another writer
 _SETTLED = 2.5  # seconds after which even a coarse file system would give a new write a new time stamp
+_SMALLEST_PAGE = 512
 _ROWS = 5000
 
 _SCHEMA = (
@@ -196,8 +197,11 @@ class SqliteStore:
     def _connection(self, create: bool = False) -> Iterator[sqlite3.Connection]:
         if self._path.is_dir():
             raise self._not_ours("it is a folder")
+        stamps = self._stamps()
+        if stamps and stamps[0][1] < _SMALLEST_PAGE:  # SQLite would take a one-byte file for an empty one
+            raise self._not_ours("it is not an SQLite file")
         options = "mode=rwc" if create else "mode=rw"
-        if not os.access(self._path.parent, os.W_OK) and len(self._stamps()) == 1:
+        if not os.access(self._path.parent, os.W_OK) and len(stamps) == 1:
             options = "immutable=1"  # otherwise SQLite insists on making files beside this one
         try:
             uri = f"{self._path.as_uri()}?{options}"

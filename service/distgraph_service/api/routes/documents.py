@@ -4,6 +4,7 @@ from typing import Annotated, Self
 
 from fastapi import APIRouter, HTTPException, Query, Request
 from pydantic import Field, TypeAdapter, model_validator
+from starlette.convertors import PathConvertor, register_url_convertor
 
 from distgraph import (
     InputError,
@@ -23,6 +24,12 @@ from distgraph_service.api.requests import Strict, documented_body, media_type, 
 MAX_DOCUMENTS = 100_000
 MAX_PARSED = 10_000  # characters
 
+
+class _AnyText(PathConvertor):
+    regex = "(?s:.+)"  # an id may hold slashes, and even line breaks
+
+
+register_url_convertor("text", _AnyText())
 router = APIRouter(tags=["documents"])
 
 _FORMAT = Field(
@@ -91,13 +98,13 @@ async def documents(
     return await run(request, "quick", lambda memory: memory.documents(offset, limit))
 
 
-@router.get("/documents/{id:path}")
+@router.get("/documents/{id:text}")
 async def document(request: Request, id: str) -> StoredDocument:
     """One document."""
     return await run(request, "quick", lambda memory: memory.document(id))
 
 
-@router.delete("/documents/{id:path}")
+@router.delete("/documents/{id:text}")
 async def forget(request: Request, id: str) -> dict[str, list[str]]:
     """Forget a document, exactly as if it had never been learned."""
     await run(request, "write", lambda memory: memory.forget(id))

@@ -1,0 +1,102 @@
+"""Kill an ingest at random moments. Each time, only whole documents may count, and a rerun must finish the job.
+
+python -m tests.kills --times 200 [--db neo4j://localhost:7687]
+"""
+
+import argparse
+import multiprocessing
+import random
+import tempfile
+import time
+import uuid
+from collections import Counter
+from pathlib import Path
+
+from distgraph import Memory, text_document
+from tests.support import A, B, C
+
+PAIRS = [("w1", "w2"), ("(w3 w4)", "w5"), ("bread", "knife"), ("old", "w1")]
+OLD = text_document("(old w1)\n(old w2)", "trees-1", "trees")  # the ingest replaces this one
+
+
+def corpus():
+    """Small documents that share a commit, and large ones that go in as parts."""
+    draw = random.Random(0)
+    documents = [text_document(f"{A} {B}", "prose-0")]
+    for number, size in enumerate([40, 12_000, 300, 300, 9_000, 40]):
+        trees = ("(w{} (w{} w{}))".format(*draw.choices(range(12), k=3)) for _ in range(size))
+        documents.append(text_document("\n".join(trees), f"trees-{number}", "trees"))
+    return [*documents, text_document(C, "prose-1")]
+
+
+def state(memory):
+    return memory.stats(), [(result.score, result.source_count) for result in memory.score(PAIRS)]
+
+
+def ingest(place, started):
+    """In the process that gets killed."""
+    documents = corpus()
+    with Memory(**place, workers=1) as memory:
+        memory.documents()
+        started.set()
+        memory.add_documents(iter(documents))
+        started.clear()
+
+
+def run_until_killed(place, seconds):
+    """Returns how long the ingest ran."""
+    with Memory(**place) as memory:
+        memory.add_documents([OLD])
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["neo4j", "tests.warm"])
+    started = context.Event()
+    process = context.Process(target=ingest, args=(place, started))
+    process.start()
+    assert started.wait(300)
+    start = time.monotonic()
+    while started.is_set() and time.monotonic() - start < seconds:
+        time.sleep(0.001)
+    process.kill()
+    process.join()
+    return time.monotonic() - start
+
+
+def kill_and_rerun(new_place, times, seed=0):
+    """Returns how often each number of documents had been finished at the kill."""
+    documents = corpus()
+    with Memory(":memory:") as clean:
+        clean.add_documents(documents)
+        final, whole = state(clean), clean.documents()
+    duration, draw, finished = run_until_killed(new_place(), 300), random.Random(seed), Counter()
+    for _ in range(times):
+        run_until_killed(place := new_place(), draw.uniform(0, duration))
+        with Memory(**place, workers=1) as memory, Memory(":memory:") as expected:
+            done = {document.id for document in memory.documents() if document in whole}
+            expected.add_documents([OLD, *(document for document in documents if document.id in done)])
+            assert (memory.documents(), state(memory)) == (expected.documents(), state(expected))
+
+            written, put = [], memory._store.put
+            memory._store.put = lambda batch, written=written, put=put: written.extend(batch) or put(batch)
+            memory.add_documents(documents)
+            assert {document.id for document in written} == {document.id for document in documents} - done
+            assert state(memory) == final
+            if "name" in place:  # these answers come from the nodes and edges themselves
+                with Memory(**place, pull=True) as pulling:
+                    assert pulling.score(PAIRS) == memory.score(PAIRS, measure="activation")
+            finished[len(done)] += 1
+    return finished
+
+
+if __name__ == "__main__":
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("--times", type=int, default=200)
+    arguments.add_argument("--db", help="a Neo4j server to litter with memories; by default, temporary files")
+    chosen = arguments.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+
+        def new_place():
+            name = f"kills_{uuid.uuid4().hex}"
+            return {"db": chosen.db, "name": name} if chosen.db else {"db": Path(folder, name)}
+
+        counts = kill_and_rerun(new_place, chosen.times)
+    print(f"{counts.total()} kills passed. Documents finished at the kill: {dict(sorted(counts.items()))}")

@@ -1,0 +1,122 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
+
+import httpx
+import pytest
+
+from distgraph_ingest.document import Analysed, Sentence
+from tests.support import A, B, C, ROOT, serving
+
+
+def test_the_main_job_on_a_real_server(tmp_path):
+    with (
+        serving(ROOT / "examples" / "corpus", cwd=tmp_path) as (url, _),
+        httpx.Client(base_url=url, timeout=120) as http,
+    ):
+        assert url.startswith("http://127.0.0.1:")
+        assert http.get("/relatedness", params={"source": "cheese", "target": "wire"}).json()["unknown"] == [
+            "wire"
+        ]
+        assert (
+            http.post("/ingest", content=C, headers={"content-type": "text/plain"}).json()["status"]
+            == "added"
+        )
+        assert http.get("/relatedness", params={"source": "cheese", "target": "wire"}).json()["score"] > 0
+        assert http.get("/health").json() == {"status": "ok"}
+
+
+def test_every_form_of_ingest(client):
+    assert client.post("/ingest?id=a", content=A).json() == {"id": "a", "status": "added", "sentences": 1}
+    assert client.post("/ingest", json={"text": B, "id": "a"}).json()["status"] == "replaced"
+    outcomes = client.post(
+        "/ingest", json=[{"trees": ["(x y)", "(y z)"], "id": "t"}, {"text": C}, {"text": "!"}]
+    ).json()
+    assert [(done["status"], done["sentences"]) for done in outcomes] == [
+        ("added", 2),
+        ("added", 1),
+        ("empty", 0),
+    ]
+    latin = {"content-type": "text/plain; charset=cp1252"}
+    client.post("/ingest", content="The café opened.".encode("cp1252"), headers=latin)
+    assert client.get("/related", params={"source": "open"}).json()[0]["word"] == "café"
+    assert client.get("/stats").json()["documents"] == 4
+    assert client.get("/parse", params={"text": A}).json() == [
+        {"text": A, "tree": "(chef ((slice bread) (with knife)))"}
+    ]
+
+
+@pytest.mark.parametrize("id", ["/home/me/a.txt", "=1+1", "a b?c#d 100%", "é/", "two\nlines", "end\n"])
+def test_any_id_works_in_a_url(client, id):
+    client.post("/ingest", json={"trees": ["(a b)"], "id": id})
+    path = f"/documents/{quote(id, safe='')}"
+    assert client.get(path).json()["id"] == id
+    assert client.delete(path).json() == {"forgotten": [id]}
+    assert (
+        client.get(path).status_code,
+        client.delete(path).status_code,
+        client.get("/documents").json(),
+    ) == (404, 404, [])
+
+
+def test_a_batch_keeps_its_order_and_survives_unknown_words(client):
+    client.post("/ingest", json={"trees": ["(a b)", "(c d)"]})
+    pairs = [{"source": "a", "target": target} for target in ("b", "c", "zz", "a")] * 1250
+    results = client.post("/relatedness?measure=activation", json=pairs).json()
+    assert [result["score"] for result in results] == [0.5, 0, None, 1] * 1250
+    table = client.post(
+        "/relatedness", content="\ufeffsource\ttarget\r\na\tb\r\n", headers={"content-type": "text/csv"}
+    )
+    assert table.text.splitlines()[1].startswith("a\tb\t")
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "sent", "status", "cause"),
+    [
+        ("GET", "/relatedness?source=&target=b", {}, 422, "source is empty"),
+        ("GET", "/relatedness?source=a", {}, 422, "target"),
+        ("GET", "/relatedness?source=(a&target=b", {}, 422, "unbalanced"),
+        ("GET", "/relatedness?source=a&target=b&measur=walk", {}, 422, "measur"),
+        ("GET", "/related?source=zebra", {}, 404, "zebra"),
+        ("GET", "/related?source=a&limit=0", {}, 422, "limit"),
+        ("GET", "/nowhere", {}, 404, "Not Found"),
+        ("POST", "/ingest", {"json": [{"text": A}, {"trees": ["(a b"]}]}, 422, "unbalanced"),
+        ("POST", "/ingest", {"json": {"txt": A}}, 422, "txt"),
+        ("POST", "/ingest", {"json": {"trees": ["(" * 2000]}}, 422, "limit"),
+        ("POST", "/ingest", {"content": "{", "headers": {"content-type": "application/json"}}, 422, "JSON"),
+        ("POST", "/ingest", {"content": b"caf\xe9"}, 422, "charset"),
+        ("POST", "/ingest", {"data": {"text": A}}, 415, "text/plain"),
+        (
+            "POST",
+            "/relatedness",
+            {"json": [{"source": "a", "target": "b"}, {"source": " ", "target": "b"}]},
+            422,
+            "pair 2",
+        ),
+    ],
+)
+def test_refusals_have_one_shape_and_change_nothing(client, method, path, sent, status, cause):
+    response = client.request(method, path, **sent)
+    assert response.status_code == status
+    assert cause in response.json()["detail"]
+    assert response.json()["error"].isidentifier()
+    assert client.get("/documents").json() == []
+
+
+def test_an_ingest_in_progress_blocks_neither_queries_nor_other_writes(client, memory):
+    memory.add_trees(["(a b)"])
+    parsing, finish = threading.Event(), threading.Event()
+
+    def parts():
+        yield [Sentence(1, "late", "late")]
+        parsing.set()
+        finish.wait(60)
+
+    with ThreadPoolExecutor(1) as threads:
+        ingest = threads.submit(memory._writer._put, [Analysed("slow", "digest", "trees", parts())])
+        assert parsing.wait(60)
+        assert client.post("/ingest", json={"trees": ["(b c)"]}).status_code == 200
+        assert client.get("/relatedness?source=c&target=late").json()["unknown"] == ["late"]
+        assert not ingest.done()
+        finish.set()
+    assert client.get("/relatedness?source=c&target=late").json()["score"] == 0
