@@ -7,6 +7,7 @@ and as CoNLL-U. Times are CPU seconds, and leave out loading the model.
 """
 
 import argparse
+import gc
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,6 +24,7 @@ from distgraph_ingest.tokens import token_type
 
 
 def timed(work):
+    gc.freeze()  # so that no run pays for collecting what an earlier one left
     start = time.process_time()
     result = work()
     return time.process_time() - start, result

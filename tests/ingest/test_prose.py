@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +10,7 @@ from distgraph_ingest.prose import MAX_PASSAGE, paragraphs
 from distgraph_ingest.sources import text_document
 from distgraph_ingest.tree import Join, Relation, bracketed, decode
 from tests.ingest.reading import run, sentences, trees
-from tests.support import A, B
+from tests.support import ROOT, A, B
 
 TREE_A = "(chef ((slice bread) (with knife)))"
 TREE_B = "(farmer ((cut wheat) (with scythe)))"
@@ -118,3 +119,9 @@ def test_cuts_depend_on_the_paragraph_alone(rng, size):
     assert pieces == list(paragraphs([" ".join(words)]))
     assert "".join(piece.text for piece in pieces).replace(" ", "") == "".join(words)
     assert max(len(piece.text) for piece in pieces) <= MAX_PASSAGE + 1
+
+
+def test_the_examples_in_the_manual_are_true():
+    rows = re.findall(r"^\| (.+\.) \| `(\(.+\))` \|", (ROOT / "docs" / "parsing.md").read_text("utf-8"), re.M)
+    assert len(rows) > 5
+    assert [(text, *trees(text)) for text, _ in rows] == rows
