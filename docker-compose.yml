@@ -6,6 +6,7 @@ services:
     restart: unless-stopped
     environment:
       NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?copy .env.example to .env and set NEO4J_PASSWORD there}
+      NEO4J_server_memory_heap_initial__size: ${NEO4J_HEAP:-1g}
       NEO4J_server_memory_heap_max__size: ${NEO4J_HEAP:-1g}
       NEO4J_server_memory_pagecache_size: ${NEO4J_PAGE_CACHE:-1g}
       # The transaction logs would otherwise keep forgotten text, and gigabytes, for two days.

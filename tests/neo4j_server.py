@@ -43,7 +43,8 @@ class Server:
         self.uri = f"bolt://127.0.0.1:{bolt}"
         self.browser = f"http://127.0.0.1:{http}/browser/"
         self._ports = (bolt, http)
-        self._options = [f"-Xmx{heap}", *(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"] if brief else [])]
+        self._options = [f"-Xms{heap}", f"-Xmx{heap}"]
+        self._options += ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"] if brief else []
         self._process = None
         settings = {
             "server.bolt.enabled": "true",

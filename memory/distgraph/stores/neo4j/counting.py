@@ -10,10 +10,15 @@ from numpy.typing import NDArray
 
 from distgraph.settings import Settings
 from distgraph.stores.neo4j.schema import pair_key, text_key
-from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Tree, Word, decode, decode_symbol, fold
+from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Relation, Tree, Word, decode, decode_symbol, fold
 from distgraph_ingest.tree import words as leaves
 
 CAPTION = 400  # characters of a phrase's text; in full, a deep tree's would grow with the square of its size
+
+
+_PROPERTIES = {relation: relation.name.lower() for relation in Relation}
+
+Roles = tuple[tuple[str, int], ...]
 
 
 class Stretch(NamedTuple):
@@ -40,7 +45,7 @@ class Edges(NamedTuple):
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
     counts: NDArray[np.int64]
-    roles: list[dict[str, int]]
+    roles: list[Roles]
 
 
 class Form(NamedTuple):
@@ -121,29 +126,27 @@ def _constituents(trees: list[Tree], words: Nodes) -> tuple[Nodes, Edges, list[s
     keys, texts = words.keys.copy(), words.texts.copy()
     word_places = {text: place for place, text in enumerate(texts)}
     places: dict[tuple[int, int], int] = {}
-    joins: list[tuple[int, int, Join]] = []
+    joins: list[tuple[int, bool, Relation]] = []  # a phrase, whether its dependent is on the right, and how
 
     def join(left: int, right: int, how: Join) -> int:
-        joins.append((left, right, how))
         place = places.setdefault((left, right), len(keys))
         if place == len(keys):
             keys.append(pair_key(keys[left], keys[right]))
             text = f"({texts[left]} {texts[right]})"
             texts.append(text if len(text) <= CAPTION else text[: CAPTION - 1] + "…")
+        joins.append((place, left != right and not how.head_is_right, how.relation))
         return place
 
     roots = [keys[fold(tree, lambda word: word_places[word.text], join)[0]] for tree in trees]
 
     first = len(words.keys)
-    counts = np.zeros(len(places), np.int64)
-    roles: list[dict[str, int]] = [{} for _ in range(2 * len(places))]  # left child, right child, left, …
-    for (left, right, how), count in Counter(joins).items():
-        phrase = places[left, right] - first
-        counts[phrase] += count
-        if how.relation:
-            edge = roles[2 * phrase + (left != right and not how.head_is_right)]
-            name = how.relation.replace("-", "_")
-            edge[name] = edge.get(name, 0) + count
+    occurrences = [0] * len(places)
+    roles: list[Roles] = [()] * (2 * len(places))  # left child, right child, left, …
+    for (place, is_right, relation), count in Counter(joins).items():
+        occurrences[place - first] += count
+        if relation:
+            roles[2 * (place - first) + is_right] += ((_PROPERTIES[relation], count),)
+    counts = np.array(occurrences, np.int64)
 
     # `(a a)` has one edge, which is counted twice.
     children = np.array(list(places), np.int64).reshape(-1, 2)
@@ -153,4 +156,4 @@ def _constituents(trees: list[Tree], words: Nodes) -> tuple[Nodes, Edges, list[s
     edges = Edges(
         first + kept // 2, children.ravel()[kept], edge_counts[kept], [roles[i] for i in kept.tolist()]
     )
-    return Nodes(keys[first:], texts[first:], counts.tolist()), edges, roots
+    return Nodes(keys[first:], texts[first:], occurrences), edges, roots

@@ -1,13 +1,16 @@
 """Add a tally to the words, phrases and edges, or take it away. The caller holds the memory's lock."""
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from distgraph.stores.neo4j.connection import Run
-from distgraph.stores.neo4j.counting import Tally
+from distgraph.stores.neo4j.counting import Roles, Tally
 from distgraph.stores.neo4j.schema import pair_key
 
 # A node's `strength`, the total weight of its edges, is a whole number of these units. A float would
@@ -61,9 +64,10 @@ CALL (nodes) {
   FOREACH (role IN keys(row[4]) | SET edge[role] = nullIf(coalesce(edge[role], 0) + $sign * row[4][role], 0))
 }
 CALL (nodes) {
-  UNWIND $new_edges AS row
-  WITH row, nodes[row[0]] AS start, nodes[row[1]] AS end
-  CREATE (start)-[edge:HAS]->(end) SET edge = row[2]
+  UNWIND $new_edges AS alike
+  UNWIND range(0, size(alike[0]) - 1, 2) AS i
+  WITH alike[1] AS properties, nodes[alike[0][i]] AS start, nodes[alike[0][i + 1]] AS end
+  CREATE (start)-[edge:HAS]->(end) SET edge = properties
 }"""
 
 _NEAR = """
@@ -93,7 +97,7 @@ def apply(run: Run, tally: Tally, sign: Literal[1, -1]) -> None:
     """Count a tally in (1) or out (-1). What falls to nothing is deleted."""
     write = _constituents if tally.settings.graph == "constituent" else _cooccurrences
     nodes, edges = write(run, tally, sign)
-    nodes += run(_FORMS, rows=list(map(tuple, tally.forms)), sign=sign)[0][0]
+    nodes += run(_FORMS, rows=list(map(list, tally.forms)), sign=sign)[0][0]
     if sign < 0 or not all(tally.words.counts):
         nodes += run(_SPENT_WORDS, keys=tally.words.keys)[0][0]
     if edges:
@@ -126,27 +130,30 @@ def _constituents(run: Run, tally: Tally, sign: int) -> tuple[list[str], list[st
     order = np.concatenate((np.arange(first), found[stays], fresh + first))
     place = np.zeros(len(steps), np.int64)
     place[order] = np.arange(len(order))
-    old_edges, new_edges = [], []
-    columns = (
-        column.tolist() for column in (place[edges.starts], place[edges.ends], old, new, np.log1p(new))
-    )
-    for start, end, was, count, weight, roles in zip(*columns, edges.roles, strict=True):
+    old_edges = []
+    alike: defaultdict[tuple[int, Roles], list[int]] = defaultdict(list)  # a few kinds cover most new edges
+    columns = (column.tolist() for column in (place[edges.starts], place[edges.ends], old, new))
+    for start, end, was, count, roles in zip(*columns, edges.roles, strict=True):
         if not was:
-            new_edges.append((start, end, {"count": count, "weight": weight, **roles}))
+            alike[count, roles] += start, end
         elif count:
-            old_edges.append((start, end, count, weight, roles))
+            old_edges.append([start, end, count, math.log1p(count), dict(roles)])
+    new_edges = [
+        [ends, dict(roles, count=count, weight=math.log1p(count))] for (count, roles), ends in alike.items()
+    ]
 
-    rows = _gains(tally, steps, old, new)
+    gains = _gains(tally, steps, old, new)
+    keys, texts = ([column[i] for i in fresh.tolist()] for column in (phrases.keys, phrases.texts))
     run(
         _WORDS + _PHRASES,
-        words=_word_rows(tally, rows),
-        old_phrases=[(*rows[found[i]], ids[i]) for i in np.flatnonzero(stays).tolist()],
-        new_phrases=[(*rows[first + i], phrases.keys[i], phrases.texts[i]) for i in fresh.tolist()],
+        words=_rows(gains[:, :first], words.keys, words.texts),
+        old_phrases=_rows(gains[:, found[stays]], list(compress(ids, stays))),
+        new_phrases=_rows(gains[:, first + fresh], keys, texts),
         old_edges=old_edges,
         new_edges=new_edges,
         sign=sign,
     )
-    return [ids[i] for i in np.flatnonzero(~stays).tolist()], []
+    return list(compress(ids, ~stays)), []
 
 
 def _cooccurrences(run: Run, tally: Tally, sign: int) -> tuple[list[str], list[str]]:
@@ -163,14 +170,16 @@ def _cooccurrences(run: Run, tally: Tally, sign: int) -> tuple[list[str], list[s
     found = dict(zip(places, ids, strict=True))
     run(
         _WORDS + _NEAR,
-        words=_word_rows(tally, _gains(tally, sign * np.array(words.counts, np.int64), old, new)),
-        old_edges=[(id, counts[i], weights[i]) for i, id in found.items() if counts[i]],
-        new_edges=[(*ends[i], key, counts[i], weights[i]) for i, key in enumerate(keys) if i not in found],
+        words=_rows(
+            _gains(tally, sign * np.array(words.counts, np.int64), old, new), words.keys, words.texts
+        ),
+        old_edges=[[id, counts[i], weights[i]] for i, id in found.items() if counts[i]],
+        new_edges=[[*ends[i], key, counts[i], weights[i]] for i, key in enumerate(keys) if i not in found],
     )
     return [], [id for i, id in found.items() if not counts[i]]
 
 
-def _gains(tally: Tally, steps: _Numbers, old: _Numbers, new: _Numbers) -> list[list[int]]:
+def _gains(tally: Tally, steps: _Numbers, old: _Numbers, new: _Numbers) -> _Numbers:
     """What each node gains in count, raw strength and strength, as its edges go from `old` to `new`."""
     before, after = (np.rint(np.log1p(counts / tally.settings.unit) / STRENGTH_UNIT) for counts in (old, new))
     gains = np.zeros((3, len(steps)), np.int64)
@@ -178,11 +187,9 @@ def _gains(tally: Tally, steps: _Numbers, old: _Numbers, new: _Numbers) -> list[
     for ends in (tally.edges.starts, tally.edges.ends):
         np.add.at(gains[1], ends, new - old)
         np.add.at(gains[2], ends, (after - before).astype(np.int64))
-    return gains.T.tolist()  # type: ignore[no-any-return]
+    return gains
 
 
-def _word_rows(tally: Tally, gains: list[list[int]]) -> list[tuple[Any, ...]]:
-    return [
-        (*gain, key, text)
-        for key, text, gain in zip(tally.words.keys, tally.words.texts, gains, strict=False)
-    ]
+def _rows(gains: _Numbers, *columns: list[str]) -> list[list[Any]]:
+    """Lists, which the driver packs several times faster than tuples."""
+    return list(map(list, zip(*gains.tolist(), *columns, strict=True)))
