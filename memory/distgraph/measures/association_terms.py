@@ -21,13 +21,15 @@ CROSSED_KIND = 1.5
 CROSSED_LINK = 1.2
 LAST_WORD = 1.25  # a phrase's last word counts this much against its first
 REVERSAL = 0.2
+PATIENT_LIKE = 1.0
 
-# An object or a subject is chosen by the verb, but a tool or a place by the whole scene.
+# A subject or an object is chosen by the verb, but a tool or a place by the whole scene.
 ADJUNCTS = ("instrument", "location")
-ARGUMENT: dict[Cue, float] = {"seen": 0.4, "like-fillers": 1.4, "like-heads": 2.8, "topic": 0.25}
-ADJUNCT: dict[Cue, float] = {"seen": 1.4, "like-fillers": 0.0, "topic": 1.0, "nearness": 0.3}
-SCENE: dict[Cue, float] = {"topic": 1.4, "nearness": 0.8}
-SCENE_SHARE = 0.7
+ARGUMENT: dict[Cue, float] = {"seen": 0.9, "like-fillers": 2.1, "like-heads": 5.2, "topic": 0.45}
+ADJUNCT: dict[Cue, float] = {"seen": 1.5, "like-fillers": 0.7, "nearness": 0.3, "topic": 0.9}
+SCENE: dict[Cue, float] = {"topic": 3.5, "nearness": 2.1}
+SCENE_SCALE = 0.3  # brings a phrase's strength back to the range of a word's
+SAME_KIND = 0.15
 SMALL_ROLE: dict[Cue, float] = {"seen": 3.0, "fills-role": 2.0}
 
 
@@ -95,24 +97,36 @@ def _phrase_terms(graph: Graph, source: list[int], targets: Integers, weights: F
 def role_terms(
     graph: Graph, source: list[int], head: int, role: Role, targets: Integers, compare: Compare
 ) -> Iterator[Term]:
-    """The head's own preference, less where the target is usually in the opposite role, and then the scene's."""
+    """What the head prefers in this role, and what goes with the rest of the phrase, which sets the scene."""
     scene = list(source)
     scene.remove(head)
-    scale = 1 / (1 + REVERSAL * roles.seen(graph, "agent" if role == "patient" else "patient", head, targets))
-    scale *= 1 - SCENE_SHARE if scene else 1
-    cues = Cues(graph, head, targets, compare)
-    found: dict[Cue, Floats] = {"seen": roles.seen(graph, role, head, targets), "topic": cues.topic}
-    found["like-fillers"] = roles.like_fillers(graph, role, head, targets, compare)
-    if role in ADJUNCTS:
-        found["nearness"] = cues.nearness
-    elif compare is overlaps:  # no estimate of this one is cheaper than the cue itself
-        found["like-heads"] = roles.like_heads(graph, role, head, targets)
-    for cue, values in found.items():
-        yield Term(cue, head, 0, (ADJUNCT if role in ADJUNCTS else ARGUMENT)[cue] * scale * values)
-    for word, share in zip(scene, SCENE_SHARE * place_weights(len(scene)), strict=True):
+    scale = np.full(len(targets), SCENE_SCALE if scene else 1.0)
+    if scene and role == "instrument":  # `with` also brings in what goes with the patient: bread with butter
+        scale /= 1 + PATIENT_LIKE * roles.like_fillers(graph, "patient", head, targets, compare) ** 2
+    reversal = 1 + REVERSAL * roles.seen(graph, "agent" if role == "patient" else "patient", head, targets)
+    for cue, values in _preferences(graph, head, role, targets, compare):
+        yield Term(cue, head, 0, (ADJUNCT if role in ADJUNCTS else ARGUMENT)[cue] * values * scale / reversal)
+    for word, share in zip(scene, place_weights(len(scene)), strict=True):
         cues = Cues(graph, word, targets, compare)
-        yield Term("topic", word, 0, share * SCENE["topic"] * cues.topic)
-        yield Term("nearness", word, 0, share * SCENE["nearness"] * cues.nearness)
+        weight = share * scale / (1 + SAME_KIND * cues.kind)  # a journalist goes with a story, not a writer
+        yield Term("topic", word, 0, SCENE["topic"] * weight * cues.topic)
+        yield Term("nearness", word, 0, SCENE["nearness"] * weight * cues.nearness)
+
+
+def _preferences(
+    graph: Graph, head: int, role: Role, targets: Integers, compare: Compare
+) -> Iterator[tuple[Cue, Floats]]:
+    cues = Cues(graph, head, targets, compare)
+    like_fillers = roles.like_fillers(graph, role, head, targets, compare)
+    yield "seen", roles.seen(graph, role, head, targets)
+    yield "topic", cues.topic
+    if role in ADJUNCTS:  # prepositions have many senses, so only a close likeness to their fillers counts
+        yield "like-fillers", like_fillers**2
+        yield "nearness", cues.nearness
+    else:
+        yield "like-fillers", like_fillers
+        if compare is overlaps:  # no estimate of this one is cheaper than the cue itself
+            yield "like-heads", roles.like_heads(graph, role, head, targets)
 
 
 def small_role_terms(graph: Graph, head: int, role: Role, targets: Integers) -> Iterator[Term]:

@@ -10,8 +10,9 @@ from distgraph.arrays.graph import Graph
 from distgraph.arrays.links import SIDES, SLOT
 from distgraph.arrays.rows import LOG, row, weight
 from distgraph.arrays.types import Floats, Ids, Integers, borrowing
-from distgraph.measures import Pair, association
-from distgraph.measures.profiles import SHIFT, Overlaps, Profile, Space
+from distgraph.measures import Pair, association, roles
+from distgraph.measures.association_terms import head_of
+from distgraph.measures.profiles import SHIFT, Overlaps, Profile, Space, overlaps
 from distgraph.options import Options, Role
 from distgraph_ingest.tree import Relation, Tree, Word
 
@@ -27,16 +28,34 @@ def log_bounds(graph: Graph, source: Tree, role: Role | None, words: Integers, l
     if association.smallness(graph):
         pairs = [Pair(source, (Word(graph.words.texts[word]),), role) for word in words.tolist()]
         return np.array(association.log_scores(graph, pairs, Options()))
-    kept = np.arange(len(words))
-    if len(words) > (size := 3 * limit + SPARE):
-        rough = association.strength(graph, source, role, words[:, None], _estimate).round(9)
-        kept = np.flatnonzero((rough >= np.partition(rough, -size)[-size]) & (rough > 0))
+    kept = (
+        _fitting(graph, head_of(graph, source, role, False), role, words) if role else np.arange(len(words))
+    )
+    if len(kept) > (size := 3 * limit + SPARE):
+        kept = kept[_best(association.strength(graph, source, role, words[kept, None], _estimate), size)]
     bounds = np.full(len(words), -np.inf)
     with np.errstate(divide="ignore"):
         bounds[kept] = association.log_score(
             np.log(association.strength(graph, source, role, words[kept, None]))
         )
     return bounds
+
+
+def _fitting(graph: Graph, head: int, role: Role, words: Integers) -> Integers:
+    """The places of the words that have filled this role of this head, or are much like those that have."""
+    likely = _best(roles.like_fillers(graph, role, head, words, _estimate), 2 * SPARE)
+    if not len(likely):
+        return np.arange(len(words))
+    likeness = roles.like_fillers(graph, role, head, words[likely], overlaps)
+    alike = likely[likeness >= np.sort(likeness)[-5:][0] / 2]
+    return np.union1d(alike, np.flatnonzero(roles.seen(graph, role, head, words)))
+
+
+def _best(values: Floats, size: int) -> Integers:
+    """The places of the largest positive values."""
+    values = values.round(9)
+    least = np.partition(values, -size)[-size] if len(values) > size else 0
+    return np.flatnonzero((values >= least) & (values > 0))
 
 
 def _estimate(space: Space, given: Profile, words: Integers) -> Overlaps:

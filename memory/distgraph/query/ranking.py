@@ -14,7 +14,6 @@ from distgraph.options import Options
 from distgraph.results import RelatedWord, from_log
 from distgraph_ingest.tree import Tree, Word, words
 
-LEAST_ROLE_SHARE = 0.01
 _ROUNDING = 1e-9  # a bound may fall short of its score by this much
 
 
@@ -24,12 +23,12 @@ def best_targets(
     """The best words outside the source. Ties break by text."""
     measure = scorer(options.measure)
     by_association = options.measure == "association"
-    wanted = graph.counts >= (min_count or (least_count(graph) if by_association else 1))
+    wanted = graph.counts >= (min_count or (least_count(graph, source) if by_association else 1))
     wanted[[graph.words[word] for word in words(source)]] = False
     if pos:
         wanted &= main_tags(graph) == TAGS.index(pos)
     if by_association:
-        bounds = _association_bounds(graph, source, limit, options, wanted, with_prepositions=bool(pos))
+        bounds = _association_bounds(graph, source, limit, options, wanted, has_pos=bool(pos))
     else:
         bounds = measure.log_bounds(graph, source, options)
     waiting = np.flatnonzero(wanted & (bounds > -np.inf))
@@ -50,24 +49,28 @@ def best_targets(
     return [RelatedWord(text, -score, graph.frequency(text)) for score, text, _ in best]
 
 
-def least_count(graph: Graph) -> int:
-    """How often a word must occur to be listed. The more text, the more typos and names score high by chance."""
-    return 1 if association.smallness(graph) else max(2, round(math.sqrt(tokens(graph)) / 100))
+def least_count(graph: Graph, source: Tree) -> int:
+    """How often a word must occur to be listed by `association`.
+
+    The more text, and the more of it around the source, the more typos and names score high by chance.
+    """
+    if association.smallness(graph):
+        return 1
+    rarest = min(map(graph.frequency, words(source)))
+    return max(2, round(math.sqrt(tokens(graph)) / 100), round(1.5 * math.sqrt(rarest)))
 
 
 def _association_bounds(
-    graph: Graph,
-    source: Tree,
-    limit: int,
-    options: Options,
-    wanted: NDArray[np.bool_],
-    with_prepositions: bool,
+    graph: Graph, source: Tree, limit: int, options: Options, wanted: NDArray[np.bool_], has_pos: bool
 ) -> Floats:
-    """Of the wanted words, list no preposition unasked, and for a role only those that have filled it somewhere."""
-    if not with_prepositions:
-        wanted = wanted & (main_tags(graph) != TAGS.index("ADP"))
+    """Of the wanted words, list no preposition unasked, and for a role only those that fill it somewhere."""
+    tags = main_tags(graph)
+    if not has_pos:
+        wanted = wanted & (tags != TAGS.index("ADP"))
     if role := association.usable_role(graph, options.role):
-        wanted = wanted & (roles.totals(graph, role) >= LEAST_ROLE_SHARE * graph.counts)
+        wanted = wanted & (roles.totals(graph, role) >= (0.1 if role == "time" else 0.01) * graph.counts)
+        if not has_pos and role != "modifier" and not association.smallness(graph):
+            wanted &= (tags == TAGS.index("NOUN")) | (tags == TAGS.index("PROPN"))
     bounds = np.full(len(wanted), -np.inf)
     if wanted.any():
         bounds[wanted] = shortlist.log_bounds(graph, source, role, np.flatnonzero(wanted), limit)

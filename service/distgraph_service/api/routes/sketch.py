@@ -1,0 +1,28 @@
+"""A word's profile."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from pydantic import Field
+
+from distgraph.sketching import Sketch
+from distgraph_service.api.lanes import run
+from distgraph_service.api.requests import Strict
+
+router = APIRouter(tags=["relatedness"])
+
+
+class SketchQuery(Strict):
+    word: str = Field(examples=["slice"])
+    versus: str | None = Field(None, description="A second word, to compare with.")
+    limit: int = Field(10, description="How many partners of each kind.")
+
+
+@router.get("/sketch")
+async def sketch(request: Request, query: Annotated[SketchQuery, Query()]) -> Sketch:
+    """A word's typical subjects, objects, modifiers and prepositional partners, and the words most like it."""
+    return await run(
+        request,
+        "quick" if query.limit <= 100 else "heavy",
+        lambda memory: memory.sketch(query.word, query.limit, versus=query.versus),
+    )

@@ -1,0 +1,73 @@
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from distgraph import InputError, Memory
+from distgraph_ingest.tables import read_pairs
+from distgraph_service.cli.options import pairs_file_options, parser_options, query_options, with_memory
+from distgraph_service.cli.output import printing, table
+
+
+def show(files: list[dict[str, Any]]) -> Iterator[str]:
+    rows = [
+        (
+            each["file"],
+            each["rows"],
+            f"{each['coverage']:.0%}",
+            _fixed(each["spearman"]),
+            None if each["low"] is None else f"{each['low']:.3f} to {each['high']:.3f}",
+            each["pairs"] or None,
+            _fixed(each["accuracy"]),
+        )
+        for each in files
+    ]
+    correlations = [each["spearman"] for each in files]
+    if len(files) > 1 and None not in correlations:
+        rows.append(("mean", "", "", _fixed(sum(correlations) / len(files)), "", "", ""))
+    yield from table(("file", "rows", "coverage", "spearman", "95% interval", "pairs", "accuracy"), rows)
+
+
+def _fixed(value: float | None) -> str | None:
+    return None if value is None else f"{value:.3f}"
+
+
+@click.command("evaluate")
+@click.argument("files", nargs=-1, required=True)
+@pairs_file_options
+@click.option(
+    "--score-column", metavar="NAME", default="score", show_default=True, help="The column of ratings."
+)
+@query_options()
+@parser_options
+@printing(show)
+@with_memory
+def command(
+    memory: Memory,
+    files: tuple[str, ...],
+    source_column: str | None,
+    target_column: str | None,
+    score_column: str,
+    encoding: str,
+    **options: Any,
+) -> list[dict[str, Any]]:
+    """Compare the memory's scores with the ratings in CSV or TSV files.
+
+    Each needs the columns source, target and score, and may have role and pair. Rows with an unknown word are
+    left out, and coverage says how many remain.
+
+    \b
+    distgraph evaluate examples/ratings.csv
+    """
+    from distgraph.evaluation import table_ratings
+
+    ratings = []
+    for file in files:
+        pairs = read_pairs(file, encoding=encoding, source_column=source_column, target_column=target_column)
+        if not pairs.rows:
+            raise InputError(f"{file} has no ratings below its header")
+        ratings.append(table_ratings(pairs, score_column))
+    return [
+        {"file": file, **vars(memory.evaluate(rows, **options))}
+        for file, rows in zip(files, ratings, strict=True)
+    ]
