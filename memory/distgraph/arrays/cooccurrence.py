@@ -43,8 +43,8 @@ class Run(NamedTuple):
     def _stream(self, settings: Settings, words: Names) -> tuple[Ids, Integers]:
         """The words, and each one's sentence; those `before` are in sentence -1."""
         stream = np.array([words[text] for sentence in self.sentences for text in sentence], np.int32)
-        sentences = np.repeat(np.arange(len(self.sentences)), [len(sentence) for sentence in self.sentences])
-        stream, sentences = _punctuated(stream, sentences, settings, words)
+        numbers = np.repeat(np.arange(len(self.sentences)), [len(sentence) for sentence in self.sentences])
+        stream, sentences = _punctuated(stream, numbers, settings, words)
         before = np.array([words[text] for text in self.before], np.int32)
         return np.concatenate((before, stream)), np.concatenate((np.full(len(before), -1), sentences))
 
@@ -61,7 +61,9 @@ def count_runs(runs: Iterable[Run], settings: Settings, words: Names) -> Counts:
 
     Its ends are numbers in `words`, which gains those that it lacks: words `before`, and the full stop.
     """
-    streams, groups, own = [np.empty(0, np.int32)], [np.empty(0, np.int64)], [np.empty(0, bool)]
+    streams: list[Ids] = [np.empty(0, np.int32)]
+    groups: list[Integers] = [np.empty(0, np.int64)]
+    own: list[NDArray[np.bool_]] = [np.empty(0, bool)]
     for number, run in enumerate(runs):
         stream, sentences = run._stream(settings, words)
         streams.append(stream)
@@ -114,8 +116,8 @@ def _reweighed(graph: Graph, weights: Weights) -> Network:
 
 def _count_forest(forest: Forest, settings: Settings, words: Names) -> "csr_array":
     is_word = forest.codes >= 0
-    sentences = np.repeat(np.arange(len(forest.documents)), np.diff(forest.starts))[is_word]
-    stream, sentences = _punctuated(forest.codes[is_word], sentences, settings, words)
+    numbers = np.repeat(np.arange(len(forest.documents)), np.diff(forest.starts))[is_word]
+    stream, sentences = _punctuated(forest.codes[is_word], numbers, settings, words)
     return _following(
         stream, forest.documents[sentences] if settings.cross_sentences else sentences, settings
     )
@@ -145,7 +147,7 @@ def _following(
         if own is not None:
             linked &= own[distance:]
         amount = settings.unit // distance if settings.window_weight == "inverse" else 1
-        counts += _matrix(earlier[linked], later[linked], np.full(linked.sum(), float(amount)), size)
+        counts = counts + _matrix(earlier[linked], later[linked], np.full(linked.sum(), float(amount)), size)
     return counts
 
 

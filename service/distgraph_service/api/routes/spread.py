@@ -1,0 +1,35 @@
+"""Show activation spreading."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from pydantic import Field
+
+from distgraph.options import Weights
+from distgraph.spreading import Activated
+from distgraph_service.api.lanes import run
+from distgraph_service.api.requests import Strict
+
+router = APIRouter(tags=["relatedness"])
+
+
+class SpreadQuery(Strict):
+    cue: list[str] = Field(
+        description="A word or a phrase. Repeat it for several cues.", examples=[["bread"]]
+    )
+    steps: int = 3
+    limit: int = Field(10, description="How many nodes at each step.")
+    weights: Weights | None = None
+    decay: float = Field(1, description="The share of activation that survives each step.")
+
+
+@router.get("/spread")
+async def spread(request: Request, query: Annotated[SpreadQuery, Query()]) -> list[Activated]:
+    """The most active nodes at each step, as activation spreads from one or more cues."""
+    return await run(
+        request,
+        "heavy",
+        lambda memory: memory.spread(
+            query.cue, query.steps, query.limit, weights=query.weights, decay=query.decay
+        ),
+    )
