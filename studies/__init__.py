@@ -1,0 +1,1 @@
+"""The dissertation's experiments, run through the public library. See `python -m studies --help`."""
