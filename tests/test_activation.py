@@ -1,4 +1,5 @@
 import math
+import random
 
 import pytest
 from hypothesis import given, settings
@@ -49,6 +50,29 @@ def test_a_large_batch_equals_its_pairs_one_by_one(memory):
     alone = [memory.relatedness(*pair, measure="activation") for pair in pairs]
     assert [result.distance for result in batch] == [result.distance for result in alone]
     assert [result.score for result in batch] == pytest.approx([result.score for result in alone], rel=1e-10)
+
+
+def test_the_short_cut_past_hubs_equals_path_enumeration(memory):
+    draw = random.Random(0)
+
+    def tree(leaves):
+        left = draw.randrange(1, leaves) if leaves > 1 else 0
+        return (tree(left), tree(leaves - left)) if left else f"w{int(80 ** draw.random() ** 1.5)}"
+
+    corpus, forgotten = ([tree(draw.randint(2, 5)) for _ in range(size)] for size in (110, 40))
+    memory.add_trees(map(oracle.written, forgotten), "forgotten")
+    memory.stats()
+    memory.add_trees(map(oracle.written, corpus))
+    memory.forget("forgotten")
+    seen = [node for tree in corpus for node in oracle.constituents(tree)]
+    words = sorted({node for node in seen if isinstance(node, str)})
+    pairs = [(draw.choice(draw.choice([seen, words])), draw.choice(words)) for _ in range(250)]
+    results = memory.score(
+        [(oracle.written(source), target) for source, target in pairs], measure="activation"
+    )
+    assert [r.score for r in results] == pytest.approx(
+        [oracle.activation(corpus, *p) for p in pairs], rel=1e-9, abs=0
+    )
 
 
 def test_the_sister_step_is_barred_and_nothing_is_renormalised(memory):

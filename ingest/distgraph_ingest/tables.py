@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from io import StringIO
 from itertools import chain, islice
 from pathlib import Path
 from unicodedata import normalize
@@ -77,8 +78,19 @@ def read_pairs(
     target_column: str | None = None,
 ) -> Table:
     """Read a file of pairs or ratings; `-` is standard input. Cells are kept exactly as written."""
-    source, target = source_column or "source", target_column or "target"
-    header, body = read_rows(read_fragments(path, encoding), origin_of(path), [source, target])
+    fragments = read_fragments(path, encoding)
+    return _pairs(fragments, origin_of(path), source_column or "source", target_column or "target")
+
+
+def pairs_from_text(text: str) -> Table:
+    """Read the contents of such a file."""
+    return _pairs(
+        [StringIO(text.removeprefix("\ufeff"), newline=None).read()], "the table", "source", "target"
+    )
+
+
+def _pairs(fragments: Iterable[str], origin: str, source: str, target: str) -> Table:
+    header, body = read_rows(fragments, origin, [source, target])
     indexes = header.require(source, "--source-column"), header.require(target, "--target-column")
     numbered = list(body)
     rows, lines = [row for _, row in numbered], [line for line, _ in numbered]

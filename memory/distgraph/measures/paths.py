@@ -8,7 +8,8 @@ That is the same in both directions, so one code grows both balls, and the walks
     strength(target) × Σ mass(x) · weight(x, y) · mass(y),    for x in level i of one and y in level j of the other.
 
 Those edges are found without expanding a hub: every edge is looked for from its higher-numbered end, where it
-is at the very start of the row, since children and common words have the low numbers.
+is at the very start of the row, since children and common words have the low numbers. In a constituent
+network the last two steps can be taken in the same spirit, which saves growing the largest level of all.
 """
 
 import math
@@ -22,6 +23,9 @@ from distgraph.arrays.types import Floats, Ids, Offsets, borrowing, inlined
 
 START, EDGES = 0, 1  # the columns of `Ball.levels`
 _ROW_COST = 6  # fetching a row takes about as long as reading this many edges
+_SPAN_COST = 2  # `_span` takes as long for each node as growing a level does for this many edges
+# Typed numbers, since numba would compile a function anew for each literal that it is given.
+_DOWNWARD, _ANY, _SOURCE = np.int64(0), np.int64(1 << 40), np.int64(0)
 
 
 class Ball(NamedTuple):
@@ -119,8 +123,8 @@ def restart(edges: Rows, scale: int, ball: Ball, origin: int) -> None:
 
 
 @borrowing
-def grow(edges: Rows, rules: Rules, ball: Ball, side: int) -> None:
-    """Add a level: one more step from every node of the last."""
+def _grow(edges: Rows, rules: Rules, ball: Ball, side: int, ceiling: int) -> None:
+    """Add a level: one more step from every node of the last, to nodes at most `ceiling` higher in number."""
     level = ball.grown[0]
     start = end = ball.levels[level, START]
     for entry in range(ball.levels[level - 1, START], start):
@@ -128,6 +132,8 @@ def grow(edges: Rows, rules: Rules, ball: Ball, side: int) -> None:
         neighbours, counts = row(edges, near)
         for index in range(len(neighbours)):
             far = neighbours[index]
+            if far - near > ceiling:
+                break
             seen = ball.latest[far]
             distance = ball.distance[seen] if seen else level
             if level - distance > rules.extra or _is_barred(rules.barred, near, far, side):
@@ -192,6 +198,69 @@ def _bridge(edges: Rows, rules: Rules, one: Ball, i: int, side: int, other: Ball
 
 
 @borrowing
+def _through_children(edges: Rows, rules: Rules, one: Ball, i: int, side: int, other: Ball, j: int) -> float:
+    """Sum the walks from level i of one ball down to a child, and down again into level j of the other."""
+    start, end = other.levels[j, START], other.levels[j + 1, START]
+    flow = 0.0
+    for entry in range(one.levels[i, START], one.levels[i + 1, START]):
+        near = one.node[entry]
+        children, counts = row(edges, near)
+        for first in range(min(2, len(children))):
+            middle = children[first]
+            if middle > near or _is_barred(rules.barred, near, middle, side):
+                continue
+            below, lower_counts = row(edges, middle)
+            for second in range(min(2, len(below))):
+                far = below[second]
+                mass = _mass_at(other, far, start, end) if far < middle else -1.0
+                if mass >= 0 and not _is_barred(rules.barred, middle, far, side):
+                    weights = weight(counts[first], rules.scale) * weight(lower_counts[second], rules.scale)
+                    flow += one.mass[entry] * weights / total(edges, middle, rules.scale) * mass
+    return flow
+
+
+@borrowing
+def _through_parents(
+    network: Network, rules: Rules, one: Ball, i: int, side: int, other: Ball, j: int
+) -> float:
+    """Sum the walks from level i of one ball up to a phrase, and down to a lower sister in level j of the other."""
+    start, end = other.levels[j, START], other.levels[j + 1, START]
+    flow = 0.0
+    for entry in range(one.levels[i, START], one.levels[i + 1, START]):
+        near = one.node[entry]
+        sisters, parents = row(network.phrases, near)
+        for index in range(len(sisters)):
+            far, middle = sisters[index] >> 1, int(parents[index])
+            mass = _mass_at(other, far, start, end)
+            if (
+                mass < 0
+                or _is_barred(rules.barred, near, middle, side)
+                or _is_barred(rules.barred, middle, far, side)
+            ):
+                continue
+            counts = row(network.edges, middle)[1]
+            if len(counts):  # or else the phrase has been forgotten
+                weights = weight(counts[0], rules.scale) ** 2
+                flow += one.mass[entry] * weights / total(network.edges, middle, rules.scale) * mass
+    return flow
+
+
+@borrowing
+def _span(network: Network, rules: Rules, one: Ball, i: int, side: int, other: Ball, j: int) -> float:
+    """The log of the two-step walks between two levels with no node in common. It spoils the `other` ball.
+
+    The node in the middle is a child of the far end, or else its parent, and then a child or a parent of the near end.
+    """
+    flow = _through_children(network.edges, rules, one, i, side, other, j)
+    flow += _through_parents(network, rules, one, i, side, other, j)
+    flow += _through_parents(network, rules, other, j, 1 - side, one, i)
+    _grow(network.edges, rules, other, 1 - side, _DOWNWARD)
+    rescale = math.exp(other.log_scales[j + 1] - other.log_scales[j])
+    flow += _bridge(network.edges, rules, one, i, side, other, j + 1) * rescale
+    return math.log(flow) + one.log_scales[i] + other.log_scales[j] if flow > 0 else -math.inf
+
+
+@borrowing
 def meet(network: Network, rules: Rules, one: Ball, side: int, other: Ball, log_sums: Floats) -> int:
     """The distance between two balls' origins, or -1. Levels that `one` has from earlier searches are reused.
 
@@ -208,13 +277,19 @@ def meet(network: Network, rules: Rules, one: Ball, side: int, other: Ball, log_
             log_sums[i + j + 1 - distance] = math.log(flow) + one.log_scales[i] + other.log_scales[j]
         if distance and i + j + 1 == distance + rules.extra:
             break
+        is_last = distance > 0 and rules.extra == 1 and len(network.phrases.columns) > 0
+        if is_last and min(one.levels[i, EDGES], other.levels[j, EDGES]) > _SPAN_COST * (
+            _size(one, i) + _size(other, j)
+        ):
+            log_sums[1] = _span(network, rules, one, i, side, other, j)
+            break
         if one.levels[i, EDGES] <= other.levels[j, EDGES] * (4 if i + 1 < one.grown[0] else 1):
             i += 1
             if i == one.grown[0]:
-                grow(edges, rules, one, side)
+                _grow(edges, rules, one, side, _ANY)
         else:
             j += 1
-            grow(edges, rules, other, 1 - side)
+            _grow(edges, rules, other, 1 - side, _ANY)
     return distance or -1
 
 
@@ -247,7 +322,7 @@ def flood(edges: Rows, rules: Rules, ball: Ball, origin: int, activation: Floats
     restart(edges, rules.scale, ball, origin)
     while _size(ball, ball.grown[0] - 1):
         level = ball.grown[0]
-        grow(edges, rules, ball, level * 0)
+        _grow(edges, rules, ball, _SOURCE, _ANY)
         scale = math.exp(ball.log_scales[level])
         for entry in range(ball.levels[level, START], ball.levels[level + 1, START]):
             node = ball.node[entry]

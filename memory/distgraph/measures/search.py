@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from distgraph.arrays.graph import Network
+from distgraph.arrays.rows import Rows
 from distgraph.arrays.types import Floats
 from distgraph.measures import paths
 from distgraph.measures.corridor import Layer, backtracking, corridor
@@ -72,7 +73,10 @@ class Search(NamedTuple):
             return []
         rules = self._rules(route.barred)
         with self._balls() as balls:
-            (distance,), _ = self._meet(rules, balls, 0, [route])
+            whole_levels = self._replace(
+                network=self.network._replace(phrases=Rows.of())
+            )  # no short cut at the end
+            (distance,), _ = whole_levels._meet(rules, balls, 0, [route])
             if distance > 0:
                 lengths = range(distance, distance + self.extra + 1)
                 return [corridor(self.network.edges, rules, *balls, length) for length in lengths]

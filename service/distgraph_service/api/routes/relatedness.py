@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 from distgraph import LimitError, Memory, Relatedness, RelatedWord
 from distgraph.options import Role
 from distgraph.query.table import table_pairs, write_scored
-from distgraph_ingest.tables import Table, read_rows
+from distgraph_ingest.tables import pairs_from_text
 from distgraph_service.api.lanes import lane_for, run, word_pairs
 from distgraph_service.api.requests import (
     OptionsQuery,
@@ -79,7 +79,7 @@ async def score(request: Request, query: Annotated[OptionsQuery, Query()]) -> Re
         if media_type(request) not in ("text/csv", "text/tab-separated-values"):
             pairs = [(pair.source, pair.target, pair.role) for pair in read_json(request, body, _PAIRS)]
             return Response(_RESULTS.dump_json(_score(memory, pairs, query)), media_type="application/json")
-        table, scored = _table(read_text(request, body)), io.StringIO()
+        table, scored = pairs_from_text(read_text(request, body)), io.StringIO()
         write_scored(scored, table, _score(memory, table_pairs(table), query))
         return Response(scored.getvalue(), media_type="text/csv")
 
@@ -111,19 +111,3 @@ def _score(memory: Memory, pairs: Sequence[tuple[str, str, Any]], query: Options
         if size > limit:
             raise LimitError(f"the batch has {size:,} {unit}, and the limit is {limit:,}; send it in parts")
     return memory.score(pairs, **query.options())
-
-
-def _table(text: str) -> Table:
-    header, body = read_rows(
-        [io.StringIO(text.removeprefix("\ufeff"), None).read()], "the table", ["source", "target"]
-    )
-    indexes = header.require("source", "--source-column"), header.require("target", "--target-column")
-    numbered = list(body)
-    return Table(
-        header.origin,
-        header.columns,
-        header.delimiter,
-        [r for _, r in numbered],
-        [n for n, _ in numbered],
-        *indexes,
-    )

@@ -1,0 +1,1 @@
+"""Speed, size and quality, measured beside the alternatives. See docs/performance.md."""

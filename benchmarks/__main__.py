@@ -1,0 +1,63 @@
+"""Time every door on a small corpus, a tenth of the large one and all of it, and print the tables."""
+
+import argparse
+import lzma
+import random
+import shutil
+import tempfile
+from pathlib import Path
+
+from benchmarks import doors, ingest, library
+from benchmarks.timing import heading, rated_pairs
+from distgraph import Memory
+from tests.support import shared
+
+SIZES = {"small": 200, "tenth": 10, "whole": 1}  # one paragraph in so many
+PARTS = ("ingest", "command", "http", "library")
+
+
+def write_corpus(folder, every):
+    folder.mkdir()
+    for path in shared("corpus").iterdir():
+        with lzma.open(path, "rt", encoding="utf-8") as file:
+            (folder / path.stem).write_text("\n\n".join(file.read().split("\n\n")[::every]), encoding="utf-8")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=SIZES)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument(
+        "--keep", type=Path, metavar="FOLDER", help="keep the memories here, for runs without ingest"
+    )
+    arguments = parser.parse_args()
+    with Memory(":memory:") as memory:  # compile first; that cost has a row of its own
+        memory.add_trees(["(a b)"])
+        memory.related("a")
+    for size in arguments.sizes:
+        heading(size)
+        with tempfile.TemporaryDirectory() as scratch:
+            db = (arguments.keep or Path(scratch)) / f"{size}.db"
+            if "ingest" in arguments.parts:
+                db.unlink(missing_ok=True)
+                write_corpus(Path(scratch, "text"), SIZES[size])
+                ingest.measure(Path(scratch, "text"), db)
+            with Memory(db) as memory:
+                pairs = [pair[:2] for pair in rated_pairs(memory, "men")]
+            random.Random(0).shuffle(pairs)
+            if "command" in arguments.parts:
+                doors.command_line(db, pairs[0])
+            for part in filter(
+                arguments.parts.__contains__, ("http", "library")
+            ):  # these write, so each gets a copy
+                copy = Path(scratch, f"{part}.db")
+                for path in db.parent.glob(f"{db.name}*"):
+                    shutil.copyfile(path, str(copy) + path.name.removeprefix(db.name))
+                if part == "http":
+                    doors.http(copy, pairs)
+                else:
+                    with Memory(copy) as memory:
+                        library.measure(memory)
+
+
+main()
