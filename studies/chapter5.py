@@ -24,10 +24,9 @@ def experiments(model: Callable[[list[Sentence]], Table], seeds: range, quick: b
 
 def run(report: Report) -> None:
     seeds, found = report.seeds(30), {}
-    for name, model in [
-        ("CTN", ctn),
-        *((f"LON, window {size}", partial(lon, window=size)) for size in (1, 2, 3)),
-    ]:
+    models: dict[str, Callable[..., Table]] = {"CTN": ctn}
+    models |= {f"LON, window {size}": partial(lon, window=size) for size in (1, 2, 3)}
+    for name, model in models.items():
         for preposition in (True, False):
             label = name if preposition else f"{name}, no `with`"
             found[label] = experiments(partial(model, preposition=preposition), seeds, report.quick)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from studies.hal import hal
+from studies.hal import compositions, word_vectors
 from studies.instruments import Table, accuracy, corpus, ctn, lon
 from studies.report import Report, mean_sd
 
@@ -14,8 +14,10 @@ PUBLISHED: dict[str, tuple[float | None, ...]] = {  # tables 6.2 to 6.7
     "HAL, addition": (0.27, 0.25, None, None),
     "HAL, multiplication": (0.29, 0.23, None, None),
     "HAL, relation": (0.86, 1.0, 0.47, 1.0),
-    "LON, window 1": (0.51, 0.49, 0.51, 0.47),
-    "LON, window 2": (1.0, 1.0, None, None),
+    "HAL, relation, 32 dimensions": (0.95, 0.64, None, None),
+    "HAL, relation, no `with`": (None, None, None, None),
+    "LON, window 1, no `with`": (0.51, 0.49, 0.51, 0.47),
+    "LON, window 2, no `with`": (1.0, 1.0, None, None),
     **{f"CTN, {ablation}": (None, None, 1.0, 1.0) for ablation in ABLATIONS},
     "SRN": (0.93, 0.91, 0.42, 0.28),
     "SRN, reversed": (None, None, 0.55, 0.47),
@@ -34,9 +36,12 @@ def run_counting(report: Report) -> None:
 
     def models(seed: int) -> dict[str, Table]:
         sentences = corpus(seed, blocks)
+        vectors = word_vectors(sentences)
         return {
-            **{f"HAL, {composition}": table for composition, table in hal(sentences).items()},
-            **{f"LON, window {size}": lon(sentences, size, preposition=False) for size in (1, 2)},
+            **{f"HAL, {composition}": table for composition, table in compositions(vectors).items()},
+            "HAL, relation, 32 dimensions": compositions(vectors, 32)["relation"],
+            "HAL, relation, no `with`": compositions(word_vectors(sentences, preposition=False))["relation"],
+            **{f"LON, window {size}, no `with`": lon(sentences, size, preposition=False) for size in (1, 2)},
             **{f"CTN, {name}": ctn(corpus(seed, blocks, without)) for name, without in ABLATIONS.items()},
         }
 
@@ -59,7 +64,7 @@ def run_neural(report: Report) -> None:
             )
         return tables
 
-    _compare(report, "neural", [models(seed) for seed in report.seeds(5)])
+    _compare(report, "neural", [models(seed) for seed in report.seeds(8)])
 
 
 def _compare(report: Report, name: str, by_seed: Sequence[Mapping[str, Table]]) -> None:
@@ -78,7 +83,12 @@ def _compare(report: Report, name: str, by_seed: Sequence[Mapping[str, Table]]) 
     with report.plot(name, "Each seed's accuracy, and the published mean", len(CONDITIONS)) as axes:
         for column, (panel, condition) in enumerate(zip(axes, CONDITIONS, strict=True)):
             seeds = np.array([ours[column] for ours in found.values()])
-            panel.barh(list(found), seeds.mean(axis=1), color="#bcd6ea", label="ours, mean")
+            panel.barh(
+                [model.replace("`", "'") for model in found],
+                seeds.mean(axis=1),
+                color="#bcd6ea",
+                label="ours, mean",
+            )
             panel.plot(
                 seeds.ravel(), np.arange(len(seeds)).repeat(len(by_seed)), "C0.", label="ours, each seed"
             )
