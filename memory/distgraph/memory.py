@@ -7,7 +7,7 @@ import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self, TextIO, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, TextIO, Unpack, cast, overload
 
 from distgraph.errors import InputError, NotFoundError, ReadOnlyError
 from distgraph.follower import Follower
@@ -191,7 +191,7 @@ class Memory:
         return self._score([(source, target)], options)[0]
 
     @overload
-    def score(self, pairs: "DataFrame", **options: Unpack[OptionValues]) -> "DataFrame": ...  # type: ignore[overload-overlap]
+    def score(self, pairs: "DataFrame", **options: Unpack[OptionValues]) -> "DataFrame": ...
     @overload
     def score(self, pairs: Iterable[Any], **options: Unpack[OptionValues]) -> Results[Relatedness]: ...
     def score(self, pairs: Any, **options: Unpack[OptionValues]) -> Any:
@@ -236,12 +236,12 @@ class Memory:
         cues: str | Iterable[str],
         steps: int = 3,
         limit: int | None = 10,
-        **options: Unpack[OptionValues],
+        **options: Any,
     ) -> "Results[Activated]":
         """The activation at each step as it spreads from one or more cues: the `limit` most active nodes."""
         from distgraph.spreading import spread
 
-        return spread(*self._reading("spread"), cues, steps, limit, options)
+        return spread(*self._reading("spread"), cues, steps, limit, cast(OptionValues, options))
 
     def evaluate(self, rows: Any, **options: Unpack[OptionValues]) -> "Evaluation":
         """Compare scores with ratings. Rows have a source, a target and a score, and may have a role and a pair."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from distgraph.arrays.rows import LOG, Rows
 from distgraph.arrays.types import Floats, Ids
-from distgraph.measures.paths import EDGES, Ball, Rules
+from distgraph.measures.ball import EDGES, Ball, Rules
 
 
 class Layer(NamedTuple):
@@ -52,7 +52,7 @@ def backtracking(edges: Rows, rules: Rules, shortest: list[Layer]) -> float:
         on_edge = _unit(forward[step][origins[step][1]] * share * backward[step + 1][destinations[step][1]])
         back = share * edges.sums(origin, rules.scale) / edges.sums(destination, rules.scale)
         returning = _returning(edges, rules, destinations[step][0])[destinations[step][1]]
-        ratio += on_edge @ (returning - share * back * _is_open(rules, destination, origin))
+        ratio += float(on_edge @ (returning - share * back * _is_open(rules, destination, origin)))
     return ratio
 
 

@@ -1,156 +1,35 @@
 """The compiled heart of `activation`: sum the paths between two nodes, searching from both ends (eq. 2.2).
 
-Around each end grows a *ball*. Its level k lists the nodes that walks of k steps reach, leaving out any that
-arrive more than `extra` steps later than they could have, for those cannot be part of a short enough path. A
-node's *mass* sums, over those walks, the product of edge weights divided by the strength of every node on them.
-That is the same in both directions, so one code grows both balls, and the walks of length i + j + 1 sum to
+A `Ball` grows around each end, always the one that is cheaper to grow. The walks of length i + j + 1 sum to
 
     strength(target) × Σ mass(x) · weight(x, y) · mass(y),    for x in level i of one and y in level j of the other.
 
 Those edges are found without expanding a hub: every edge is looked for from its higher-numbered end, where it
-is at the very start of the row, since children and common words have the low numbers. In a constituent
-network the last two steps can be taken in the same spirit, which saves growing the largest level of all.
+is at the very start of the row, since children and common words have the low numbers. In a constituent network
+the last two steps can be taken in the same spirit, which saves growing the largest level of all.
 """
 
 import math
-from typing import NamedTuple
-
-import numpy as np
 
 from distgraph.arrays.graph import Network
 from distgraph.arrays.rows import Rows, row, total, weight
-from distgraph.arrays.types import Floats, Ids, Offsets, borrowing, inlined
+from distgraph.arrays.types import Floats, Ids, Offsets, borrowing
+from distgraph.measures.ball import (
+    ANYWHERE,
+    DOWNWARD,
+    EDGES,
+    START,
+    Ball,
+    Rules,
+    grow,
+    is_barred,
+    mass_at,
+    restart,
+    size,
+)
 
-START, EDGES = 0, 1  # the columns of `Ball.levels`
 _ROW_COST = 6  # fetching a row takes about as long as reading this many edges
 _SPAN_COST = 2  # `_span` takes as long for each node as growing a level does for this many edges
-# Typed numbers, since numba would compile a function anew for each literal that it is given.
-_DOWNWARD, _ANY, _SOURCE = np.int64(0), np.int64(1 << 40), np.int64(0)
-
-
-class Ball(NamedTuple):
-    """Scratch space, reused between searches. Entries are numbered from 1, so that 0 can mean none."""
-
-    latest: Ids  # for each node of the graph: its newest entry
-    node: Ids  # for each entry
-    earlier: Ids  # for each entry: the same node's entry in an earlier level
-    distance: Ids  # for each entry: the first level that holds its node
-    mass: Floats  # for each entry, as a multiple of its level's scale, so that long paths do not underflow
-    levels: Offsets  # for each level: its first entry, and how many edges its nodes have
-    log_scales: Floats  # for each level
-    grown: Offsets  # one number: how many levels there are
-
-    @classmethod
-    def around(cls, nodes: int) -> "Ball":
-        """Room for any search in a graph of this size. The system only provides the pages that get used."""
-        entries = 3 * nodes + 1
-        ids = (np.empty(entries, np.int32) for _ in range(3))
-        levels = np.empty((nodes + 5, 2), np.int64)
-        levels[0, START] = 1
-        return cls(
-            np.zeros(nodes, np.int32),
-            *ids,
-            np.empty(entries),
-            levels,
-            np.empty(nodes + 5),
-            np.zeros(1, np.int64),
-        )  # type: ignore[call-arg]
-
-    def level(self, index: int) -> tuple[Ids, Floats]:
-        """The nodes of a level and their scaled masses."""
-        start, end = self.levels[index : index + 2, START]
-        return self.node[start:end], self.mass[start:end]
-
-
-class Rules(NamedTuple):
-    """`barred` has a row (from, to) for each step that activation may not take."""
-
-    scale: int
-    extra: int
-    barred: Ids
-
-
-@inlined
-def _is_barred(barred: Ids, near: int, far: int, side: int) -> bool:
-    """`side` is 0 in the source's ball, where activation goes from near to far, and 1 in the target's."""
-    found = False
-    for index in range(len(barred)):
-        found |= barred[index, side] == near and barred[index, 1 - side] == far
-    return found
-
-
-@inlined
-def _mass_at(ball: Ball, node: int, start: int, end: int) -> float:
-    """A node's mass among the entries from `start` to `end`, or -1 if it has none."""
-    entry = ball.latest[node]
-    while entry >= end:
-        entry = ball.earlier[entry]
-    return ball.mass[entry] if entry >= start else -1.0  # type: ignore[no-any-return]
-
-
-@inlined
-def _size(ball: Ball, level: int) -> int:
-    return ball.levels[level + 1, START] - ball.levels[level, START]  # type: ignore[no-any-return]
-
-
-@borrowing
-def _close_level(edges: Rows, scale: int, ball: Ball, end: int) -> None:
-    """Finish the level whose entries stop at `end`: divide by strengths, and bring the largest mass to 1."""
-    level = ball.grown[0]
-    largest, degrees = 0.0, 0
-    for entry in range(ball.levels[level, START], end):
-        degree = len(row(edges, ball.node[entry])[0])
-        if degree:
-            ball.mass[entry] /= total(edges, ball.node[entry], scale)
-        largest = max(largest, ball.mass[entry])
-        degrees += degree
-    largest = largest if largest > 0 else 1.0
-    for entry in range(ball.levels[level, START], end):
-        ball.mass[entry] /= largest
-    ball.log_scales[level] = math.log(largest) + (ball.log_scales[level - 1] if level else 0.0)
-    ball.levels[level, EDGES], ball.levels[level + 1, START] = degrees, end
-    ball.grown[0] = level + 1
-
-
-@borrowing
-def restart(edges: Rows, scale: int, ball: Ball, origin: int) -> None:
-    """Empty a ball, and put one node in it."""
-    for entry in range(1, ball.levels[ball.grown[0], START]):
-        ball.latest[ball.node[entry]] = 0
-    ball.grown[0] = 0
-    ball.latest[origin], ball.node[1], ball.earlier[1], ball.distance[1], ball.mass[1] = 1, origin, 0, 0, 1.0
-    _close_level(edges, scale, ball, ball.levels[0, START] + 1)
-
-
-@borrowing
-def _grow(edges: Rows, rules: Rules, ball: Ball, side: int, ceiling: int) -> None:
-    """Add a level: one more step from every node of the last, to nodes at most `ceiling` higher in number."""
-    level = ball.grown[0]
-    start = end = ball.levels[level, START]
-    for entry in range(ball.levels[level - 1, START], start):
-        near = ball.node[entry]
-        neighbours, counts = row(edges, near)
-        for index in range(len(neighbours)):
-            far = neighbours[index]
-            if far - near > ceiling:
-                break
-            seen = ball.latest[far]
-            distance = ball.distance[seen] if seen else level
-            if level - distance > rules.extra or _is_barred(rules.barred, near, far, side):
-                continue
-            flow = ball.mass[entry] * weight(counts[index], rules.scale)
-            if seen >= start:
-                ball.mass[seen] += flow
-            else:
-                ball.node[end], ball.earlier[end], ball.distance[end], ball.mass[end] = (
-                    far,
-                    seen,
-                    distance,
-                    flow,
-                )
-                ball.latest[far] = end
-                end += 1
-    _close_level(edges, rules.scale, ball, end)
 
 
 @borrowing
@@ -177,8 +56,8 @@ def _cross(
             far = neighbours[index]
             if downward and far > near:
                 break
-            mass = _mass_at(other, far, start, end)
-            if mass >= 0 and not _is_barred(rules.barred, near, far, side):
+            mass = mass_at(other, far, start, end)
+            if mass >= 0 and not is_barred(rules.barred, near, far, side):
                 flow += max(ball.mass[entry] * weight(counts[index], rules.scale) * mass, 5e-324)
     return flow
 
@@ -186,9 +65,9 @@ def _cross(
 @borrowing
 def _bridge(edges: Rows, rules: Rules, one: Ball, i: int, side: int, other: Ball, j: int) -> float:
     """Sum the edges between level i of one ball and level j of the other, in the cheapest of three ways."""
-    from_one = one.levels[i, EDGES] + _ROW_COST * _size(one, i)
-    from_other = other.levels[j, EDGES] + _ROW_COST * _size(other, j)
-    downward = (_ROW_COST + 2) * (_size(one, i) + _size(other, j)) < min(from_one, from_other)
+    from_one = one.levels[i, EDGES] + _ROW_COST * size(one, i)
+    from_other = other.levels[j, EDGES] + _ROW_COST * size(other, j)
+    downward = (_ROW_COST + 2) * (size(one, i) + size(other, j)) < min(from_one, from_other)
     flow = 0.0
     if downward or from_one <= from_other:
         flow += _cross(edges, rules, one, i, side, other, j, downward)
@@ -207,13 +86,13 @@ def _through_children(edges: Rows, rules: Rules, one: Ball, i: int, side: int, o
         children, counts = row(edges, near)
         for first in range(min(2, len(children))):
             middle = children[first]
-            if middle > near or _is_barred(rules.barred, near, middle, side):
+            if middle > near or is_barred(rules.barred, near, middle, side):
                 continue
             below, lower_counts = row(edges, middle)
             for second in range(min(2, len(below))):
                 far = below[second]
-                mass = _mass_at(other, far, start, end) if far < middle else -1.0
-                if mass >= 0 and not _is_barred(rules.barred, middle, far, side):
+                mass = mass_at(other, far, start, end) if far < middle else -1.0
+                if mass >= 0 and not is_barred(rules.barred, middle, far, side):
                     weights = weight(counts[first], rules.scale) * weight(lower_counts[second], rules.scale)
                     flow += one.mass[entry] * weights / total(edges, middle, rules.scale) * mass
     return flow
@@ -231,11 +110,11 @@ def _through_parents(
         sisters, parents = row(network.phrases, near)
         for index in range(len(sisters)):
             far, middle = sisters[index] >> 1, int(parents[index])
-            mass = _mass_at(other, far, start, end)
+            mass = mass_at(other, far, start, end)
             if (
                 mass < 0
-                or _is_barred(rules.barred, near, middle, side)
-                or _is_barred(rules.barred, middle, far, side)
+                or is_barred(rules.barred, near, middle, side)
+                or is_barred(rules.barred, middle, far, side)
             ):
                 continue
             counts = row(network.edges, middle)[1]
@@ -254,7 +133,7 @@ def _span(network: Network, rules: Rules, one: Ball, i: int, side: int, other: B
     flow = _through_children(network.edges, rules, one, i, side, other, j)
     flow += _through_parents(network, rules, one, i, side, other, j)
     flow += _through_parents(network, rules, other, j, 1 - side, one, i)
-    _grow(network.edges, rules, other, 1 - side, _DOWNWARD)
+    grow(network.edges, rules, other, 1 - side, DOWNWARD)
     rescale = math.exp(other.log_scales[j + 1] - other.log_scales[j])
     flow += _bridge(network.edges, rules, one, i, side, other, j + 1) * rescale
     return math.log(flow) + one.log_scales[i] + other.log_scales[j] if flow > 0 else -math.inf
@@ -270,7 +149,7 @@ def meet(network: Network, rules: Rules, one: Ball, side: int, other: Ball, log_
     i = j = distance = 0
     for extra in range(len(log_sums)):
         log_sums[extra] = -math.inf
-    while _size(one, i) and _size(other, j):
+    while size(one, i) and size(other, j):
         flow = _bridge(edges, rules, one, i, side, other, j)
         if flow > 0:
             distance = distance or i + j + 1
@@ -279,17 +158,17 @@ def meet(network: Network, rules: Rules, one: Ball, side: int, other: Ball, log_
             break
         is_last = distance > 0 and rules.extra == 1 and len(network.phrases.columns) > 0
         if is_last and min(one.levels[i, EDGES], other.levels[j, EDGES]) > _SPAN_COST * (
-            _size(one, i) + _size(other, j)
+            size(one, i) + size(other, j)
         ):
             log_sums[1] = _span(network, rules, one, i, side, other, j)
             break
         if one.levels[i, EDGES] <= other.levels[j, EDGES] * (4 if i + 1 < one.grown[0] else 1):
             i += 1
             if i == one.grown[0]:
-                _grow(edges, rules, one, side, _ANY)
+                grow(edges, rules, one, side, ANYWHERE)
         else:
             j += 1
-            _grow(edges, rules, other, 1 - side, _ANY)
+            grow(edges, rules, other, 1 - side, ANYWHERE)
     return distance or -1
 
 
@@ -314,17 +193,3 @@ def meet_each(
             strength = total(network.edges, origin if side else ends[index], rules.scale)
             for extra in range(rules.extra + 1):
                 log_sums[index, extra] += math.log(strength)
-
-
-@borrowing
-def flood(edges: Rows, rules: Rules, ball: Ball, origin: int, activation: Floats) -> None:
-    """Spread through the whole graph, adding up what reaches each node that `activation` has room for."""
-    restart(edges, rules.scale, ball, origin)
-    while _size(ball, ball.grown[0] - 1):
-        level = ball.grown[0]
-        _grow(edges, rules, ball, _SOURCE, _ANY)
-        scale = math.exp(ball.log_scales[level])
-        for entry in range(ball.levels[level, START], ball.levels[level + 1, START]):
-            node = ball.node[entry]
-            if node < len(activation):
-                activation[node] += max(ball.mass[entry] * scale * total(edges, node, rules.scale), 5e-324)

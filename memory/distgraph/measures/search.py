@@ -13,9 +13,9 @@ import numpy as np
 from distgraph.arrays.graph import Network
 from distgraph.arrays.rows import Rows
 from distgraph.arrays.types import Floats
-from distgraph.measures import paths
+from distgraph.measures.ball import Ball, Rules, flood
 from distgraph.measures.corridor import Layer, backtracking, corridor
-from distgraph.measures.paths import Ball, Rules
+from distgraph.measures.paths import meet_each
 
 Barred = tuple[tuple[int, int], ...]
 
@@ -86,7 +86,7 @@ class Search(NamedTuple):
         """What reaches each of the first `words` nodes. At two extra steps this is an upper bound."""
         activation = np.zeros(words)
         with self._balls() as (ball, _):
-            paths.flood(self.network.edges, self._rules(barred), ball, source, activation)
+            flood(self.network.edges, self._rules(barred), ball, source, activation)
         return activation
 
     def _run(self, groups: list[tuple[int, list[Route]]]) -> dict[Route, Arrival]:
@@ -121,7 +121,7 @@ class Search(NamedTuple):
         ends = np.array([route[1 - side] for route in routes], np.int32)
         distances, log_sums = np.empty(len(ends), np.int64), np.empty((len(ends), 3))
         origin = routes[0].target if side else routes[0].source
-        paths.meet_each(self.network, rules, balls[0], origin, side, balls[1], ends, distances, log_sums)
+        meet_each(self.network, rules, balls[0], origin, side, balls[1], ends, distances, log_sums)
         return distances.tolist(), log_sums
 
     def _rules(self, barred: Barred) -> Rules:
