@@ -4,6 +4,7 @@ import pytest
 
 from distgraph.stores import open_store
 from distgraph.stores.neo4j import parts
+from tests.neo4j_server import PASSWORD
 from tests.neo4j_store.support import CONSTITUENT
 
 
@@ -18,6 +19,14 @@ def store(neo4j_uri, name):
     store.create(CONSTITUENT)
     yield store
     store.close()
+
+
+@pytest.fixture
+def server(own_neo4j, monkeypatch):
+    """A server that a test may stop or alter, with its credentials set."""
+    monkeypatch.setenv("NEO4J_USERNAME", "neo4j")
+    monkeypatch.setenv("NEO4J_PASSWORD", PASSWORD)
+    return own_neo4j
 
 
 @pytest.fixture

@@ -66,15 +66,13 @@ def test_a_name_stays_text_in_the_link(store, name, monkeypatch):
     assert ["a", "(a b)", "b"] in [texts(path) for (path,) in store.connection.run(fields["arg"][0])]
 
 
-def test_the_link_opens_the_graph_in_neo4j_browser(own_neo4j, name, page, monkeypatch):
+def test_the_link_opens_the_graph_in_neo4j_browser(server, name, page, monkeypatch):
     """Set SCREENSHOT to a path to make the picture in the docs."""
-    monkeypatch.setenv("NEO4J_USERNAME", "neo4j")
-    monkeypatch.setenv("NEO4J_PASSWORD", PASSWORD)
-    monkeypatch.setenv("NEO4J_BROWSER_URL", own_neo4j.browser)
+    monkeypatch.setenv("NEO4J_BROWSER_URL", server.browser)
     name = "default" if os.environ.get("SCREENSHOT") else name
-    with Memory(own_neo4j.uri, name=name) as memory:
-        memory.add(" ".join([A, B, C]))
-    page.set_default_timeout(120_000)
+    with Memory(server.uri, name=name) as memory:
+        memory.add(" ".join([A, B, C]), id="d")
+    page.set_default_timeout(60_000)
     page.goto(browser_link(memory.address))
     page.get_by_test_id("password").fill(PASSWORD)
     page.get_by_test_id("connect").click()
@@ -88,12 +86,12 @@ def test_the_link_opens_the_graph_in_neo4j_browser(own_neo4j, name, page, monkey
 
     def node(text):
         nodes = page.get_by_test_id("frame").first.locator("g.node")
-        return nodes.filter(has_text=re.compile(f"^{text}$")).locator("circle.b-outline").first
+        return nodes.filter(has_text=re.compile(rf"^\s*{text}$")).locator("circle.b-outline").first
 
     run()
     node("chef").wait_for()
     run(":style " + " ".join((CYPHER / "style.grass").read_text().split()))
-    page.get_by_test_id("frame").first.get_by_text("node.DistgraphPhrase").wait_for()
+    page.get_by_test_id("frame").first.locator("pre", has_text="node.DistgraphPhrase").wait_for()
     run(saved("sentence-tree", name))
     assert node("knife").get_attribute("fill") == "#1D5FA8"
     assert node(r"\(with\s*knife\)").get_attribute("fill") == "#FBE3B3"

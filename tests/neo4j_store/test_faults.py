@@ -14,7 +14,6 @@ from distgraph import InputError, Memory, StoreError
 from distgraph.stores import open_store
 from distgraph.stores.neo4j import connection, drafts, log, presence
 from distgraph_service.api import create_app
-from tests.neo4j_server import PASSWORD
 from tests.neo4j_store.proxy import proxied
 from tests.neo4j_store.support import CONSTITUENT, assert_clean, count, document, lazily
 from tests.support import ROOT
@@ -133,23 +132,19 @@ def test_bad_input_is_undone_at_once_and_ctrl_c_by_the_next_write(store, tiny_tr
     assert_clean(store)
 
 
-def test_after_the_server_is_killed_only_whole_documents_count(
-    own_neo4j, name, tiny_transactions, monkeypatch
-):
-    monkeypatch.setenv("NEO4J_USERNAME", "neo4j")
-    monkeypatch.setenv("NEO4J_PASSWORD", PASSWORD)
-    with closing(open_store(own_neo4j.uri, name)) as store, Memory(own_neo4j.uri, name=name) as reader:
+def test_after_the_server_is_killed_only_whole_documents_count(server, name, tiny_transactions, monkeypatch):
+    with closing(open_store(server.uri, name)) as store, Memory(server.uri, name=name) as reader:
         store.create(CONSTITUENT)
         store.put([OLD])
         before = reader.relatedness("a", "b")
         try:
             with pytest.raises(StoreError, match="cannot reach Neo4j"):
-                store.put([lazily(NEW, then=own_neo4j.kill)])
+                store.put([lazily(NEW, then=server.kill)])
             with pytest.raises(StoreError, match="cannot reach Neo4j"):
                 reader.relatedness("a", "b")
         finally:
-            own_neo4j.kill()
-            own_neo4j.start()
+            server.kill()
+            server.start()
         assert count(store, "DistgraphDraft") == 1
         assert reader.relatedness("a", "b") == before
         assert store.put([NEW])[0].status == "replaced"
@@ -201,3 +196,18 @@ def test_the_service_answers_503_while_the_server_is_out_of_reach_and_recovers(n
                 assert "cannot reach Neo4j" in refusals[0].json()["detail"]
                 proxy.down = False
                 assert [client.get(path).json() for path in paths] == before
+
+
+def test_a_commit_that_cannot_be_looked_up_says_so_and_is_safe_to_repeat(neo4j_uri, name, store):
+    with proxied(neo4j_uri) as proxy, closing(open_store(proxy.uri, name)) as client:
+        commits = itertools.count()
+
+        def fate():
+            proxy.down = next(commits) == 1  # the first only reserves a key
+            return "lose answer" if proxy.down else "pass"
+
+        proxy.fate = fate
+        with pytest.raises(StoreError, match="may have been stored"):
+            client.put([OLD])
+    assert store.put([OLD])[0].status == "unchanged"
+    assert_clean(store)

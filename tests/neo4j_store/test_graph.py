@@ -50,17 +50,19 @@ def test_any_history_leaves_the_graph_of_the_surviving_documents(store, tiny_tra
     assert count(store, "Word") == count(store, "Phrase") == 0
 
 
-def test_eight_clients_make_one_node_a_word(neo4j_uri, name, store):
+def test_eight_clients_of_a_server_with_no_constraints_make_one_node_a_word(server, name):
     def add(number):
-        with Memory(neo4j_uri, name=name) as memory:
+        with Memory(server.uri, name=name) as memory:
             memory.add(A, id=str(number))
 
-    with ThreadPoolExecutor(8) as threads:
-        list(threads.map(add, range(8)))
-    assert store.connection.run("MATCH (w:Word {text: 'knife', memory: $memory}) RETURN collect(w.count)")[0][
-        0
-    ] == [8]
-    assert_clean(store)
+    with closing(open_store(server.uri, name)) as store:
+        run = store.connection.run
+        for (constraint,) in run("SHOW CONSTRAINTS YIELD name"):
+            run(f"DROP CONSTRAINT {constraint}")
+        with ThreadPoolExecutor(8) as threads:
+            list(threads.map(add, range(8)))
+        assert run("MATCH (w:Word {text: 'knife', memory: $memory}) RETURN collect(w.count)")[0][0] == [8]
+        assert_clean(store)
 
 
 def test_eight_writers_of_large_documents_under_the_same_ids_lose_no_count(store, tiny_transactions):

@@ -29,12 +29,13 @@ UNWIND range(0, size($keys) - 1) AS i
 MATCH ()-[e:NEAR {distgraph_key: $keys[i]}]->() USING INDEX e:NEAR(distgraph_key)
 RETURN collect(i), collect(elementId(e)), collect(e.count)"""
 
+# With no style sheet, Neo4j Browser takes `name` as a caption, or else whichever property comes first.
 _WORDS = """
 CALL () {
   UNWIND $words AS row
   MERGE (n:Word:DistgraphWord {key: row[3]})
   ON CREATE SET n.count = row[0], n.raw_strength = row[1], n.strength = row[2],
-                n.text = row[4], n.memory = $memory
+                n.text = row[4], n.name = left(row[4], 28), n.memory = $memory
   ON MATCH SET n.count = n.count + row[0], n.raw_strength = n.raw_strength + row[1],
                n.strength = n.strength + row[2]
   RETURN collect(n) AS words
@@ -52,7 +53,8 @@ CALL () {
 CALL () {
   UNWIND $new_phrases AS row
   CREATE (n:Phrase:DistgraphPhrase
-          {key: row[3], count: row[0], raw_strength: row[1], strength: row[2], text: row[4], memory: $memory})
+          {key: row[3], count: row[0], raw_strength: row[1], strength: row[2],
+           text: row[4], name: left(row[4], 28), memory: $memory})
   RETURN collect(n) AS new_phrases
 }
 WITH words + old_phrases + new_phrases AS nodes

@@ -49,7 +49,6 @@ class _Edit(NamedTuple):
 
 def put(connection: Connection, documents: Sequence[Analysed]) -> list[Outcome]:
     """Publish documents. While the server works on one transaction, the next is parsed and counted."""
-    drafts.remove_abandoned(connection)
     outcomes = {}
     known = records.find(connection.run, connection.memory, [document.id for document in documents])
     for document in documents:
@@ -58,6 +57,7 @@ def put(connection: Connection, documents: Sequence[Analysed]) -> list[Outcome]:
     new = [document for document in documents if document.id not in outcomes]
     with _writer(connection) as presence, ThreadPoolExecutor(1, "distgraph-write") as thread:
         first_key, settings = _reserve(connection, len(new))
+        drafts.remove_abandoned(connection)  # after the lock, so that a dead writer's last commit is in
         writes: list[Future[list[Outcome]]] = []
         for batch in _batches(new, first_key, settings):
             counted = tally(
@@ -210,7 +210,13 @@ def _commit(presence: Presence, decide: Callable[[Run], tuple[_Edit, T]]) -> T:
         graph.delete(run, unused)
         return result, more
 
-    result, more = presence.connection.locked(work)
-    if more:
-        drafts.remove(presence.connection, [presence.writer])
+    try:
+        result, more = presence.connection.locked(work)
+        if more:
+            drafts.remove(presence.connection, [presence.writer])
+    except StoreError as error:
+        if not tried:
+            raise
+        advice = "The change may have been stored: look before you repeat it, or repeat it under the same id."
+        raise StoreError(f"{error} {advice}") from error
     return result
