@@ -30,25 +30,30 @@ class OptionValues(TypedDict, total=False):
     steps: int | None
 
 
-def _option(default: Any, help: str) -> Any:
-    return field(default=default, metadata={"help": help})
-
-
 @dataclass(frozen=True)
 class Options:
     """Checked options, with defaults filled in."""
 
-    measure: Measure = _option(DEFAULT_MEASURE, "How relatedness is measured.")
-    role: Role | None = _option(None, "Ask how well the target fills this role of the source.")
-    weights: Weights = _option("log", "What an edge weighs: log(1 + count), the count, or its PPMI.")
-    extra_steps: int = _option(
-        1, "activation: count paths up to this much longer than the shortest (0, 1 or 2)."
+    measure: Measure = field(default=DEFAULT_MEASURE, metadata={"help": "How relatedness is measured."})
+    role: Role | None = field(
+        default=None, metadata={"help": "Ask how well the target fills this role of the source."}
     )
-    order: tuple[int, int] | None = _option(
-        None, "similarity: steps from the source and the target, as 2 or 1,3."
+    weights: Weights = field(
+        default="log", metadata={"help": "What an edge weighs: log(1 + count), the count, or its PPMI."}
     )
-    decay: float = _option(0.75, "walk: the share of activation that survives each step.")
-    steps: int | None = _option(None, "walk: stop after this many steps, short of equilibrium.")
+    extra_steps: int = field(
+        default=1,
+        metadata={"help": "activation: count paths up to this much longer than the shortest (0, 1 or 2)."},
+    )
+    order: tuple[int, int] | None = field(
+        default=None, metadata={"help": "similarity: steps from the source and the target, as 2 or 1,3."}
+    )
+    decay: float = field(
+        default=0.75, metadata={"help": "walk: the share of activation that survives each step."}
+    )
+    steps: int | None = field(
+        default=None, metadata={"help": "walk: stop after this many steps, short of equilibrium."}
+    )
 
     def __post_init__(self) -> None:
         check_choice("measure", self.measure, get_args(Measure))

@@ -34,7 +34,6 @@ HALF = 4.0  # the strength that scores 0.5
 PATH_GAIN = 10.0
 PATH_ROOT = 4.0
 FAINT = 0.01  # what paths count in a large memory, between words that have no context in common
-ROLE_PATH = 0.25  # paths are blind to roles, so with a role they count less
 
 _PATHS = Options(measure="activation")
 
@@ -101,7 +100,7 @@ def terms(
         head = head_of(graph, source, role, False)
         by_size = (
             role_terms(graph, leaves, head, role, targets[:, 0], compare),
-            small_role_terms(graph, head, role, targets[:, 0]),
+            small_role_terms(graph, leaves, head, role, targets[:, 0]),
         )
     else:
         by_size = word_terms(graph, leaves, targets, compare), iter(())
@@ -137,7 +136,11 @@ def _log_totals(graph: Graph, pairs: Sequence[Pair], strengths: Floats) -> Float
     for at, closeness in zip(needed, _log_closeness(graph, [pairs[at] for at in needed]), strict=True):
         if closeness == -math.inf:
             totals[at] = closeness
-        elif gain := shares[at] * PATH_GAIN * (ROLE_PATH if pairs[at].role else 1):
+        elif gain := shares[at] * PATH_GAIN:
+            if pairs[
+                at
+            ].role:  # paths are blind to roles, so they count fully only for a word that can fill it
+                gain *= (strengths[at] + 0.02) / (strengths[at] + 0.1)
             totals[at] = np.logaddexp(totals[at], math.log(gain) + closeness / PATH_ROOT)
     return np.array(totals)
 

@@ -9,7 +9,7 @@ from distgraph.arrays.graph import Graph
 from distgraph.arrays.types import Floats, Integers
 from distgraph.measures import roles
 from distgraph.measures.cues import Cues
-from distgraph.measures.profiles import Compare, overlaps
+from distgraph.measures.profiles import Compare, overlaps, ratio
 from distgraph.options import Role
 from distgraph_ingest.tree import Join, Relation, Tree, Word, fold
 
@@ -21,16 +21,17 @@ CROSSED_KIND = 1.5
 CROSSED_LINK = 1.2
 LAST_WORD = 1.25  # a phrase's last word counts this much against its first
 REVERSAL = 0.2
-PATIENT_LIKE = 1.0
 
 # A subject or an object is chosen by the verb, but a tool or a place by the whole scene.
 ADJUNCTS = ("instrument", "location")
 ARGUMENT: dict[Cue, float] = {"seen": 0.9, "like-fillers": 2.1, "like-heads": 5.2, "topic": 0.45}
-ADJUNCT: dict[Cue, float] = {"seen": 1.5, "like-fillers": 0.7, "nearness": 0.3, "topic": 0.9}
-SCENE: dict[Cue, float] = {"topic": 3.5, "nearness": 2.1}
-SCENE_SCALE = 0.3  # brings a phrase's strength back to the range of a word's
+ADJUNCT: dict[Cue, float] = {"seen": 1.5, "like-fillers": 0.3, "nearness": 0.3, "topic": 0.9}
+HEAD_SHARE = 0.25
+SCENE_NEARNESS = 0.6
+SCENE_FLOOR = 0.05
 SAME_KIND = 0.15
 SMALL_ROLE: dict[Cue, float] = {"seen": 3.0, "fills-role": 2.0}
+SMALL_HEAD_SHARE = 0.1
 
 
 class Term(NamedTuple):
@@ -97,20 +98,36 @@ def _phrase_terms(graph: Graph, source: list[int], targets: Integers, weights: F
 def role_terms(
     graph: Graph, source: list[int], head: int, role: Role, targets: Integers, compare: Compare
 ) -> Iterator[Term]:
-    """What the head prefers in this role, and what goes with the rest of the phrase, which sets the scene."""
-    scene = list(source)
-    scene.remove(head)
-    scale = np.full(len(targets), SCENE_SCALE if scene else 1.0)
-    if scene and role == "instrument":  # `with` also brings in what goes with the patient: bread with butter
-        scale /= 1 + PATIENT_LIKE * roles.like_fillers(graph, "patient", head, targets, compare) ** 2
+    """What the head prefers in this role. The rest of a phrase sets a scene, and the target must suit both."""
     reversal = 1 + REVERSAL * roles.seen(graph, "agent" if role == "patient" else "patient", head, targets)
-    for cue, values in _preferences(graph, head, role, targets, compare):
-        yield Term(cue, head, 0, (ADJUNCT if role in ADJUNCTS else ARGUMENT)[cue] * values * scale / reversal)
-    for word, share in zip(scene, place_weights(len(scene)), strict=True):
+    of_head = [
+        Term(cue, head, 0, (ADJUNCT if role in ADJUNCTS else ARGUMENT)[cue] * values / reversal)
+        for cue, values in _preferences(graph, head, role, targets, compare)
+    ]
+    if len(source) == 1:
+        yield from of_head
+        return
+    others = list(source)
+    others.remove(head)
+    of_scene = list(_scene_terms(graph, others, targets, compare))
+    fit, scene = (np.sum([term.values for term in terms], axis=0) for terms in (of_head, of_scene))
+    scene += SCENE_FLOOR * fit
+    strength = fit**HEAD_SHARE * scene ** (1 - HEAD_SHARE)
+    if role == "instrument":  # `with` also brings in what goes with the patient, as butter does with bread
+        strength /= 1 + 3 * roles.like_fillers(graph, "patient", head, targets, compare) ** 4
+    # A geometric mean is shared out among its factors as their exponents are.
+    per_scene = ratio((1 - HEAD_SHARE) * strength, scene)
+    per_fit = ratio(HEAD_SHARE * strength, fit) + SCENE_FLOOR * per_scene
+    for terms, scale in ((of_head, per_fit), (of_scene, per_scene)):
+        yield from (term._replace(values=term.values * scale) for term in terms)
+
+
+def _scene_terms(graph: Graph, words: list[int], targets: Integers, compare: Compare) -> Iterator[Term]:
+    for word, share in zip(words, place_weights(len(words)), strict=True):
         cues = Cues(graph, word, targets, compare)
-        weight = share * scale / (1 + SAME_KIND * cues.kind)  # a journalist goes with a story, not a writer
-        yield Term("topic", word, 0, SCENE["topic"] * weight * cues.topic)
-        yield Term("nearness", word, 0, SCENE["nearness"] * weight * cues.nearness)
+        weight = share / (1 + SAME_KIND * cues.kind)  # a journalist checks a story, not a writer
+        yield Term("topic", word, 0, weight * cues.topic)
+        yield Term("nearness", word, 0, weight * SCENE_NEARNESS * cues.nearness)
 
 
 def _preferences(
@@ -129,11 +146,14 @@ def _preferences(
             yield "like-heads", roles.like_heads(graph, role, head, targets)
 
 
-def small_role_terms(graph: Graph, head: int, role: Role, targets: Integers) -> Iterator[Term]:
+def small_role_terms(
+    graph: Graph, source: list[int], head: int, role: Role, targets: Integers
+) -> Iterator[Term]:
     """With too little text for profiles: has the target filled the role of this head, or of any?"""
+    scale = 1 if len(source) == 1 else SMALL_HEAD_SHARE  # for a phrase, the paths choose among fillers
     shares = np.minimum(roles.totals(graph, role)[targets] / graph.counts[targets], 1)
-    yield Term("seen", head, 0, SMALL_ROLE["seen"] * roles.seen(graph, role, head, targets))
-    yield Term("fills-role", head, 0, SMALL_ROLE["fills-role"] * shares)
+    yield Term("seen", head, 0, scale * SMALL_ROLE["seen"] * roles.seen(graph, role, head, targets))
+    yield Term("fills-role", head, 0, scale * SMALL_ROLE["fills-role"] * shares)
 
 
 def _placed(cue: Cue, word: int, shares: Floats, values: Floats) -> Iterator[Term]:

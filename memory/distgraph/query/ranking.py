@@ -69,8 +69,10 @@ def _association_bounds(
         wanted = wanted & (tags != TAGS.index("ADP"))
     if role := association.usable_role(graph, options.role):
         wanted = wanted & (roles.totals(graph, role) >= (0.1 if role == "time" else 0.01) * graph.counts)
-        if not has_pos and role != "modifier" and not association.smallness(graph):
-            wanted &= (tags == TAGS.index("NOUN")) | (tags == TAGS.index("PROPN"))
+        if not association.smallness(graph):  # there is text enough to pass over the parser's slips
+            wanted &= roles.totals(graph, role) > 1
+            if not has_pos and role != "modifier":
+                wanted &= (tags == TAGS.index("NOUN")) | (tags == TAGS.index("PROPN"))
     bounds = np.full(len(wanted), -np.inf)
     if wanted.any():
         bounds[wanted] = shortlist.log_bounds(graph, source, role, np.flatnonzero(wanted), limit)
