@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 FORMATS = ("csv", "graphml")
 MAX_RADIUS = 1000
 
-_BATCH = 4096
+_BATCH = 1024
 
 _GRAPHML_HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">

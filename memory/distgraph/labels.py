@@ -1,7 +1,7 @@
 """Name nodes by their text, so that no two share a name and a name leads back to its node.
 
 A phrase is written as users type it, `(chef (slice bread))`. A word stands bare, unless it could be taken for
-something else, in which case it is a JSON string: `"New York"`, `":)"`.
+something else, in which case it is a JSON string: `"New York"`.
 """
 
 import json
@@ -62,7 +62,7 @@ def spell(graph: Graph, nodes: Integers | list[int]) -> Ids:
 
 def find(graph: Graph, label: str) -> int:
     """The node with exactly this label, or -1."""
-    stack = []
+    stack: list[int] = []
     for token in _TOKEN.findall(label):
         if token == ")" and len(stack) > 1:
             right = stack.pop()

@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 from distgraph.arrays.graph import Graph
+from distgraph.explaining.contexts import by_contexts
 from distgraph.explaining.evidence import quote
 from distgraph.explaining.products import by_paths, by_words
 from distgraph.explaining.results import Evidence, Explanation, Part, WordPair, rounded
@@ -29,13 +30,10 @@ def explain(
     if result.score is None:
         return Explanation(**vars(result), words=[], parts=[], remainder=None)
     pair = Pair(reader.read(source).tree, reader.read(target).tree, options.role)
-    split = {"activation": by_paths}.get(options.measure, by_words)
+    split = {"activation": by_paths, "association": by_contexts}.get(options.measure, by_words)
     words, reasons = split(graph, pair, limit, options)
-    reasons = (
-        sorted(reasons, key=lambda reason: (-float(f"{reason.share:.9g}"), reason.nodes))
-        if result.score
-        else []
-    )
+    reasons.sort(key=lambda reason: (-float(f"{reason.share:.9g}"), reason.nodes, reason.reason))
+    del reasons[limit if result.score else 0 :]
     parts = [
         Part(kind, nodes, edge_shares, reason, rounded(share * result.score), rounded(share), sentences)
         for (kind, nodes, edge_shares, reason, share, _), sentences in zip(

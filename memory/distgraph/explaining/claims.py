@@ -8,6 +8,7 @@ import numpy as np
 
 from distgraph.arrays.forest import Forest
 from distgraph.arrays.graph import Graph
+from distgraph.arrays.links import SLOT, find_links
 from distgraph.arrays.types import Ids, Integers
 from distgraph.labels import CLOSE, Labels, spell
 
@@ -54,6 +55,14 @@ def together(graph: Graph, one: int, other: int, window: int = _ANYWHERE) -> Cla
     return Claim(about, holding(graph, (one, other)), match, partial(_apart, graph, one, other, window))
 
 
+def linked(graph: Graph, head: int | None, slots: Sequence[str], filler: int) -> Claim:
+    """A word fills one of these slots of a head. With no slots, or no head, any will do."""
+    words = [filler] if head is None else [head, filler]
+    labels = Labels(graph).of(words)
+    about = " ".join([*labels[:-1], f"[{'/'.join(slots) or 'any link'}]", labels[-1]])
+    return Claim(about, holding(graph, words), partial(_match_link, graph, head, slots, filler))
+
+
 def holding(graph: Graph, words: Sequence[int]) -> Ids:
     """The sentences that hold all of these words, at the cost of the rarest."""
     numbers, *rows = sorted((graph.tables["occurrences"].row(word)[0] for word in set(words)), key=len)
@@ -96,6 +105,21 @@ def _match_run(postfix: Ids, forest: Forest) -> Integers:
     for offset in range(1, len(postfix)):
         starts = starts[codes[starts + offset] == postfix[offset]]
     return starts[:, None] + np.arange(len(postfix))
+
+
+def _match_link(
+    graph: Graph, head: int | None, slots: Sequence[str], filler: int, forest: Forest
+) -> Integers:
+    places, links = np.flatnonzero(forest.codes >= 0), find_links(forest, graph.words)
+    pairs = np.column_stack((places[links.heads], places[links.fillers]))
+    if "conjunct" in slots:  # which has no direction
+        pairs = np.where(forest.codes[pairs[:, :1]] == filler, pairs[:, ::-1], pairs)
+    is_wanted = forest.codes[pairs[:, 1]] == filler
+    if head is not None:
+        is_wanted &= forest.codes[pairs[:, 0]] == head
+    if slots:
+        is_wanted &= np.isin(links.slots, [SLOT[slot] for slot in slots])
+    return np.asarray(pairs[is_wanted])
 
 
 def _match_near(one: int, other: int, window: int, forest: Forest) -> Integers:

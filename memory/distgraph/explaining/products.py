@@ -41,7 +41,7 @@ def by_paths(graph: Graph, pair: Pair, limit: int, options: Options) -> tuple[li
     reasons = []
     for turn, path in islice(turns, limit):
         share = weights[heaviest[turn]] * math.exp(path.log_activation - logs[heaviest[turn]])
-        reasons.append(path_reason(graph, path, share))
+        reasons.append(_path_reason(graph, path, share))
     return words, reasons
 
 
@@ -66,16 +66,23 @@ def by_words(graph: Graph, pair: Pair, limit: int, options: Options) -> tuple[li
     return words, reasons
 
 
-def path_reason(graph: Graph, path: Path, share: float) -> Reason:
+def same_word(graph: Graph, word: int, share: float) -> Reason:
+    """The path of no steps, for a word that is on both sides."""
+    claim = constituent(graph, word)
+    return Reason("path", [claim.about], [], "the same word", share, [claim])
+
+
+def _path_reason(graph: Graph, path: Path, share: float) -> Reason:
     """A path climbs to a phrase and comes down again, so the phrases at its peaks show all of its edges."""
     nodes = path.nodes
-    if graph.settings.graph == "cooccurrence" and len(nodes) > 1:
+    if len(nodes) == 1:
+        return same_word(graph, nodes[0], share)
+    if graph.settings.graph == "cooccurrence":
         claims = [together(graph, one, other, graph.settings.window) for one, other in pairwise(nodes)]
     else:
         sides = zip((-1, *nodes), nodes, (*nodes[1:], -1), strict=False)
         claims = [constituent(graph, node) for before, node, after in sides if before < node > after]
-    reason = "" if path.shares else "the same word"
-    return Reason("path", list(path.labels), list(map(rounded, path.shares)), reason, share, claims)
+    return Reason("path", list(path.labels), list(map(rounded, path.shares)), "", share, claims)
 
 
 def _paths(graph: Graph, search: Search, route: Route) -> Iterator[Path]:

@@ -1,3 +1,4 @@
+import re
 import textwrap
 from collections.abc import Iterator
 from pathlib import PurePath
@@ -11,7 +12,7 @@ from distgraph_service.cli.options import parser_options, query_options, with_me
 from distgraph_service.cli.output import cell, printing, table
 
 if TYPE_CHECKING:
-    from distgraph.explaining import Explanation, Part
+    from distgraph.explaining import Evidence, Explanation, Part
 
 _WORD_PAIRS = 12
 _NODE, _SENTENCE = 48, 200  # characters
@@ -54,9 +55,17 @@ def _sentences(part: "Part", quoted: set[tuple[str, int]]) -> Iterator[str]:
         if (evidence.document, evidence.position) in quoted:
             yield f"        “{_cut(evidence.text, 32)}” (as above)"
         else:
-            line = f"“{_cut(evidence.text, _SENTENCE)}” ({place})"
+            line = f"“{_excerpt(evidence)}” ({place})"
             yield from textwrap.wrap(line, 110, initial_indent=" " * 8, subsequent_indent=" " * 9)
         quoted.add((evidence.document, evidence.position))
+
+
+def _excerpt(evidence: "Evidence") -> str:
+    """A long sentence starts a little before the words that it was quoted for."""
+    text = evidence.text
+    found = re.search(rf"\b{re.escape(evidence.forms[0])}\b", text, re.IGNORECASE)
+    start = min(found.start() - _SENTENCE // 4, len(text) - _SENTENCE) if found else 0
+    return _cut("…" + text[text.find(" ", start) + 1 :] if start > 0 else text, _SENTENCE)
 
 
 def _cut(text: str, length: int) -> str:

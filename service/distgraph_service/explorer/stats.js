@@ -1,0 +1,11 @@
+// The memory's size, in the page's header.
+
+import { get } from "./api.js";
+import { counted } from "./dom.js";
+
+export async function showStats() {
+  const stats = await get("stats").catch(() => null); // the view says what is wrong
+  const sizes = stats ? [counted(stats.sentences, "sentence"), counted(stats.words, "word")] : [];
+  if (stats) sizes.push(stats.phrases ? counted(stats.phrases, "phrase") : counted(stats.edges, "edge"));
+  document.querySelector("#stats").textContent = sizes.join(" · ");
+}
