@@ -202,3 +202,16 @@ def test_the_command_line_takes_every_setting(tmp_path):
             "cooccurrence", 2, "inverse", "forward", True, False
         )
         assert edges(memory)["a", "c"] == 0.5
+
+
+def test_saved_arrays_keep_the_added_full_stop_and_the_direction(tmp_path):
+    chosen = {"window": 2, "window_weight": "inverse", "cross_sentences": False, "full_stop": True}
+    chosen |= {"graph": "cooccurrence", "direction": "backward"}
+    sentences = [["a", "b", "c"], ["c", "a"]] * 3000
+    with Memory(tmp_path / "a.db", **chosen) as memory:
+        learn(memory, sentences, "large")
+        learn(memory, [["b", "d"]], "small")
+    with Memory(tmp_path / "a.db") as memory:
+        assert edges(memory, "log") == pytest.approx(
+            expected_weights([sentences, [["b", "d"]]], chosen, "log")
+        )

@@ -51,8 +51,8 @@ class Settings:
             check_range("with inverse weights, window", self.window, 1, MAX_INVERSE_WINDOW)
         check_range("window", self.window, 1, MAX_WINDOW)
         object.__setattr__(self, "window", int(self.window))
-        for name in ("cross_sentences", "full_stop"):
-            if not isinstance(value := getattr(self, name), bool | None):
+        for name, kind in (("cross_sentences", bool), ("full_stop", bool | None)):
+            if not isinstance(value := getattr(self, name), kind):
                 raise InputError(f"{name} must be True or False, not {value!r}")
 
     @property
@@ -69,10 +69,9 @@ class Settings:
 
 
 def check_settings(asked: Mapping[str, Any], stored: Mapping[str, Any] | None = None) -> Settings:
-    """The settings in force. Asking for others than those already stored is refused. None asks for nothing."""
+    """The settings in force. Asking for others than those already stored is refused."""
     if unknown := asked.keys() - {setting.name for setting in fields(Settings)}:
         raise InputError(f'"{min(unknown)}" is not a setting')
-    asked = {name: value for name, value in asked.items() if value is not None}
     settings = Settings(**(asked if stored is None else stored))
     for name, value in asked.items():
         if name != "graph" and {**(stored or {}), **asked}.get("graph") == "constituent":
