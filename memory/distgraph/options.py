@@ -97,7 +97,7 @@ def _read_order(order: Any) -> tuple[int, int]:
     )
     if len(parts) not in (1, 2):
         raise InputError(f"order must be one number or two, such as 2 or 1,3, not {order!r}")
-    steps = [
+    steps: list[Any] = [
         int(part) if isinstance(part, str) and part.strip().isdecimal() and len(part) < 9 else part
         for part in parts
     ]

@@ -61,7 +61,7 @@ class Forest(NamedTuple):
     def followed_by(self, other: "Forest") -> "Forest":
         """These sentences, then those."""
         other = other._replace(starts=other.starts[1:] + len(self.codes))
-        return Forest(*map(np.concatenate, zip(self, other, strict=True)))
+        return Forest._make(np.concatenate((self[at], other[at])) for at in range(len(self)))
 
 
 def read_forest(blocks: Iterable[Block], words: Names, forms: Names, first_number: int = 0) -> Forest:

@@ -133,7 +133,7 @@ class Graph:
 
     def children(self, phrase: int) -> tuple[int, int]:
         """The left and right child of a phrase that occurs."""
-        low, high, *_ = *self.tables["edges"].row(phrase)[0][:2].tolist(), phrase
+        low, high = [*map(int, self.tables["edges"].row(phrase)[0][:2]), phrase][:2]
         if high >= phrase:
             return low, low
         return (low, high) if self.phrase(low, high) == phrase else (high, low)

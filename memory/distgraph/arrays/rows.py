@@ -150,12 +150,12 @@ def weight(count: float, scale: int) -> float:
     if scale == RAW:
         return count
     whole = int(count)
-    return _LOG1P[whole] if whole < len(_LOG1P) and whole == count else math.log1p(count)  # type: ignore[no-any-return]
+    return _LOG1P[whole] if whole < len(_LOG1P) and whole == count else math.log1p(count)
 
 
 @inlined
 def _is_changed(table: Rows, index: int) -> bool:
-    return index >> 3 < len(table.changed_bits) and table.changed_bits[index >> 3] >> (index & 7) & 1 == 1  # type: ignore[no-any-return]
+    return index >> 3 < len(table.changed_bits) and table.changed_bits[index >> 3] >> (index & 7) & 1 == 1
 
 
 @borrowing
@@ -188,8 +188,9 @@ def row(table: Rows, index: int) -> tuple[Ids, Floats]:
 def total(table: Rows, index: int, scale: int) -> float:
     """The total weight of one row."""
     if _is_changed(table, index):
-        return table.changed_totals[search(table.changed, np.int64(index)), scale]  # type: ignore[no-any-return,arg-type]
-    return table.totals[index, scale] if index < len(table.totals) else 0.0  # type: ignore[no-any-return]
+        place = search(table.changed, np.int64(index))  # type: ignore[arg-type]
+        return float(table.changed_totals[place, scale])
+    return table.totals[index, scale] if index < len(table.totals) else 0.0
 
 
 def _ids(indexes: Integers) -> Ids:

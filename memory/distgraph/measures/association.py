@@ -29,7 +29,8 @@ from distgraph.measures.profiles import Compare, overlaps
 from distgraph.options import Options, Role
 from distgraph_ingest.tree import Tree, words
 
-SMALL, LARGE = 500, 2000  # distinct words: paths decide alone below the first, and contexts above the second
+SMALL, LARGE = 500, 2000  # distinct words: paths count most below the first, and not at all above the second
+MOST_PATH = 0.8
 HALF = 4.0  # the strength that scores 0.5
 PATH_GAIN = 10.0
 PATH_ROOT = 4.0
@@ -110,9 +111,9 @@ def terms(
 
 
 def smallness(graph: Graph) -> float:
-    """How far the paths decide, from 0 to 1."""
+    """The paths' weight against the contexts'. It is 0 in a large memory."""
     known = graph.derived("known words", lambda: int(np.count_nonzero(graph.counts)))
-    return min(max((LARGE - known) / (LARGE - SMALL), 0.0), 1.0)
+    return MOST_PATH * min(max((LARGE - known) / (LARGE - SMALL), 0.0), 1.0)
 
 
 def _is_itself(pair: Pair) -> bool:
@@ -137,12 +138,19 @@ def _log_totals(graph: Graph, pairs: Sequence[Pair], strengths: Floats) -> Float
         if closeness == -math.inf:
             totals[at] = closeness
         elif gain := shares[at] * PATH_GAIN:
-            if pairs[
-                at
-            ].role:  # paths are blind to roles, so they count fully only for a word that can fill it
-                gain *= (strengths[at] + 0.02) / (strengths[at] + 0.1)
+            gain *= _role_gate(graph, pairs[at])
             totals[at] = np.logaddexp(totals[at], math.log(gain) + closeness / PATH_ROOT)
     return np.array(totals)
+
+
+def _role_gate(graph: Graph, pair: Pair) -> float:
+    """Paths are blind to roles, so with one they count only as far as the target is known to fill it."""
+    if pair.role is None:
+        return 1.0
+    head = head_of(graph, pair.source, pair.role, False)
+    found = small_role_terms(graph, [head], head, pair.role, np.array(_target_words(graph, pair)))
+    fit = sum(float(term.values[0]) for term in found)
+    return (fit + 0.5) / (fit + 3)
 
 
 def _log_closeness(graph: Graph, pairs: Sequence[Pair]) -> list[float]:

@@ -40,6 +40,7 @@ def split(graph: Graph, cue: Cue, share: float, source: int, target: int, role: 
     """Divide a term's share in proportion to the products that were summed to make it."""
     texts = graph.words.texts
     whole = Part(cue, share, texts[source], texts[target])
+    vias: Integers
     sides = None
     if cue in ("topic", "kind"):
         space = profiles.company(graph) if cue == "topic" else profiles.links(graph)

@@ -130,7 +130,7 @@ def head_likeness(graph: Graph, role: Role, head: int, targets: Integers) -> Exe
 def like_heads(graph: Graph, role: Role, head: int, targets: Integers) -> Floats:
     """How like each target's usual heads this one is."""
     owners, _, likeness = head_likeness(graph, role, head, targets)
-    return np.log1p(HEAD_GAIN * np.bincount(owners, likeness, len(targets)))
+    return np.asarray(np.log1p(HEAD_GAIN * np.bincount(owners, likeness, len(targets))))
 
 
 def _exemplars(found: Ties, anywhere: Floats) -> Exemplars:
