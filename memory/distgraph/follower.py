@@ -1,18 +1,21 @@
 """Keep the arrays in step with the store, whoever writes to it."""
 
 import glob
+import math
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from distgraph.stores.base import Changes, Head, Store
+from distgraph.stores.base import Head, Store
 
 if TYPE_CHECKING:
     from distgraph.arrays.graph import Graph
 
 _WORTH_SAVING = 200_000  # symbols; a smaller graph is built about as fast as it is loaded
+_ABANDONED = 60  # seconds without a write, after which half-saved arrays are taken to be a dead process's
 
 
 class Follower:
@@ -41,12 +44,12 @@ class Follower:
     def catch_up(self) -> "Graph":
         """The graph with everything that has been published."""
         with self._catching_up:
-            graph = self._graph = self._follow(self._graph) if self._graph else self._open()
+            graph = self._graph = self._advanced(self._graph) or self._open()
         if _has_drifted(graph, 4) and self._rebuilding.acquire(blocking=False):
             try:  # other threads go on with the graph that they have
-                fresh = self._build(self._store.changes(None))
+                fresh = self._build()
                 with self._catching_up:
-                    graph = self._graph = self._follow(fresh)
+                    graph = self._graph = self._advanced(fresh) or self._open()
             finally:
                 self._rebuilding.release()
         return graph
@@ -64,16 +67,17 @@ class Follower:
 
     def scrub(self, head: Head) -> None:
         """Delete saved arrays that hold a document which has since been removed."""
-        path = self._store.cache_path(head)
-        for draft in path.parent.glob(f"{glob.escape(path.name)}.*.draft"):
-            with suppress(OSError):
-                draft.unlink()
-        with suppress(OSError):
-            if path.exists() and not self._is_whole(path):
-                path.unlink()
+        _delete_drafts(self._store.cache_path(head), older_than=-math.inf)
+        self._discard_stale(head)
 
     def close(self) -> None:
         self._graph = None
+
+    def _discard_stale(self, head: Head) -> None:
+        path = self._store.cache_path(head)
+        with suppress(OSError):
+            if path.exists() and not self._is_whole(path):
+                path.unlink()
 
     def _is_whole(self, path: Path) -> bool:
         import numpy as np
@@ -87,42 +91,49 @@ class Follower:
         return not changes.from_scratch and not np.isin(documents, changes.removed).any()
 
     def _open(self) -> "Graph":
+        """Start from the saved arrays, which whoever made a large change has usually just written."""
         from distgraph.arrays import snapshot
 
         head = self._store.head()
         saved = snapshot.load(self._store.cache_path(head)) if head else None
-        if not saved:
-            return self._build(self._store.changes(None))
-        graph = self._follow(saved)
+        graph = self._advanced(saved)
         # Every new process replays what the saved arrays lack, so that must stay short.
-        return self._build(self._store.changes(None)) if _has_drifted(graph, 32) else graph
+        return graph if graph and not _has_drifted(graph, 32) else self._build()
 
-    def _follow(self, graph: "Graph") -> "Graph":
+    def _advanced(self, graph: "Graph | None") -> "Graph | None":
+        """The graph brought up to date, if that is possible and cheaper than starting again."""
         head = self._store.head()
-        if head and head.token == graph.head.token:
+        if not graph or (head and head.token == graph.head.token):
             return graph
         changes = self._store.changes(graph.head)
-        if changes.from_scratch:
-            return self._build(changes)
-        return graph.after(changes) or self._build(self._store.changes(None))
+        if changes.removed or changes.from_scratch:  # the writer may have died, or be on another machine
+            self._discard_stale(changes.head)
+        return None if changes.from_scratch else graph.after(changes)
 
-    def _build(self, changes: Changes) -> "Graph":
+    def _build(self) -> "Graph":
         from distgraph.arrays import snapshot
         from distgraph.arrays.graph import Graph
 
-        graph = Graph.build(changes)
-        changes.added.clear()
+        graph = Graph.build(self._store.changes(None))
         if len(graph.built.codes) < _WORTH_SAVING:
             return graph
         path = self._store.cache_path(graph.head)
         try:
+            _delete_drafts(path, older_than=_ABANDONED)
             snapshot.save(graph, path)
         except OSError:
             return graph  # a full disk or a read-only folder only makes the next start slower
-        self.scrub(graph.head)  # something may have been forgotten meanwhile
+        self._discard_stale(graph.head)  # something may have been forgotten meanwhile
         mapped = snapshot.load(path)  # mapped pages are shared between processes, and only read when used
         return mapped if mapped and mapped.head.token == graph.head.token else graph
 
 
 def _has_drifted(graph: "Graph", fraction: int) -> bool:
     return graph.drift > max(len(graph.built.codes) // fraction, _WORTH_SAVING)
+
+
+def _delete_drafts(path: Path, older_than: float) -> None:
+    for draft in path.parent.glob(f"{glob.escape(path.name)}.*.draft"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > older_than:
+                draft.unlink()

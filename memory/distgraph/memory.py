@@ -49,6 +49,8 @@ if TYPE_CHECKING:
 
 MAX_LIMIT = 10_000
 
+_log = logging.getLogger("distgraph")
+
 Location = str | os.PathLike[str]
 
 
@@ -77,7 +79,7 @@ class Memory:
         model: str | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
-        notify: Callable[[str], None] = logging.getLogger("distgraph").warning,
+        notify: Callable[[str], None] = _log.warning,
         **settings: Any,
     ) -> None:
         check_settings(settings)
