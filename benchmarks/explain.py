@@ -18,7 +18,7 @@ from distgraph import Memory
 from distgraph.query.table import table_pairs
 from distgraph_ingest.tables import read_pairs
 
-HUBS = ("of", "in", "to", "have", "say")
+HUBS = 5  # the commonest words
 
 
 def milliseconds(work):
@@ -56,7 +56,7 @@ def explanations(memory, name, pairs, measure):
 def exports(memory):
     for format in ("csv", "graphml"):
         with open(os.devnull, "w", encoding="utf-8") as file:  # noqa: PTH123
-            memory.export(file, format, around=["of"], radius=0)
+            memory.export(file, format, around=[memory.words()[0].word], radius=0)
             elapsed, _ = milliseconds(partial(memory.export, file, format))
         print(f"export, {format:30} {elapsed / 1000:.1f} s")
 
@@ -72,18 +72,20 @@ def main():
     rows = [row for path in arguments.tables for row in table_pairs(read_pairs(path))]
     rows = random.Random(0).sample(rows, min(arguments.pairs, len(rows)))
     with Memory(arguments.db, read_only=True) as memory:
-        hubs = [(source, target, None) for source in HUBS for target in ("knife", *HUBS) if source != target]
+        common = [known.word for known in memory.words("", 1000)]
+        hubs = common[:HUBS]
+        between = [(a, b, None) for a in hubs for b in (*hubs, common[-1]) if a != b]
         for measure in arguments.measures:
             pairs = [
                 (source, target, role if measure == "association" else None) for source, target, role in rows
             ]
             explanations(memory, "sampled", [(*pair, role or None) for *pair, role in pairs], measure)
-            explanations(memory, "hubs", hubs, measure)
+            explanations(memory, "hubs", between, measure)
         report(
             "neighbourhood, sampled",
-            [partial(memory.neighbourhood, word.word) for word in memory.words("", 1000)[::10]],
+            [partial(memory.neighbourhood, word) for word in common[::10]],
         )
-        report("neighbourhood, hubs", [partial(memory.neighbourhood, hub) for hub in HUBS])
+        report("neighbourhood, hubs", [partial(memory.neighbourhood, hub) for hub in hubs])
         report("completion", [partial(memory.words, source[:2]) for source, _, _ in rows])
         if arguments.export:
             exports(memory)

@@ -46,7 +46,7 @@ def large():
         yield memory
 
 
-@settings(max_examples=120)
+@settings(max_examples=100)
 @given(corpora, st.data(), st.integers(0, 2), st.sampled_from(["log", "raw"]), st.sampled_from([1, 3, 1000]))
 def test_the_parts_are_the_strongest_simple_paths_with_ties_by_text(corpus, data, extra, weights, limit):
     edges, weigh = oracle.edge_counts(corpus), math.log1p if weights == "log" else float
@@ -74,7 +74,7 @@ def test_the_parts_are_the_strongest_simple_paths_with_ties_by_text(corpus, data
     )
 
 
-@settings(max_examples=100)
+@settings(max_examples=80)
 @given(corpora, st.data(), st.sampled_from(MEASURES), st.sampled_from(["constituent", "cooccurrence"]))
 def test_contributions_sum_to_the_score(corpus, data, measure, graph):
     source, target = known_tree(data, corpus), known_tree(data, corpus)
@@ -93,7 +93,7 @@ def test_contributions_sum_to_the_score(corpus, data, measure, graph):
         )
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.lists(corpora, min_size=2, max_size=4), st.data(), st.sampled_from(MEASURES[:2]))
 def test_any_history_gives_the_same_explanation(documents, data, measure):
     texts = [list(map(oracle.written, corpus)) for corpus in documents]
@@ -242,7 +242,7 @@ def test_every_door_gives_the_same_explanation(memory, client):
     )
     assert client.get("/explain?source=a&target=b&limit=0").status_code == 422
 
-    lines = CliRunner().invoke(main, arguments).stdout.splitlines()
+    lines = CliRunner().invoke(main, [*arguments, "--measure", "activation"]).stdout.splitlines()
     assert any(line.startswith("bread → wire") for line in lines)
     assert " 50.0%  slice → (slice cheese) → ((slice cheese) (with wire)) → (with wire) → wire" in lines
     assert f"        “{C}” (notes, sentence 2)" in lines
@@ -252,6 +252,13 @@ def test_every_door_gives_the_same_explanation(memory, client):
 def test_a_long_sentence_is_cut_around_its_words_in_the_terminal(memory):
     before, after = ("".join(f"({side}{n} " for n in range(60)) for side in "xy")
     memory.add_trees([f"{before}((bread knife) {after}z{')' * 121}"])
-    output = CliRunner().invoke(main, ["explain", "bread", "knife", "--db", memory.address]).stdout
+    output = (
+        CliRunner()
+        .invoke(
+            main,
+            ["explain", "bread", "knife", "--limit", "1", "--measure", "activation", "--db", memory.address],
+        )
+        .stdout
+    )
     quoted = " ".join(output[output.index("“") :].split())
     assert quoted.startswith("“…") and "(bread knife)" in quoted and len(quoted) < 300

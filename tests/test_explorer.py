@@ -115,7 +115,7 @@ def test_a_query_by_keyboard_alone_lives_in_the_address(visit, page, memory):
     expected = memory.explain("sliced bread", "knife")
     expect(page.locator("output")).to_have_text(f"{expected.score:.3g}")
     assert query(page) == {"source": "sliced bread", "target": "knife"}
-    assert set(drawn(page)) == {node for part in expected.parts for node in part.nodes}
+    assert set(drawn(page)) == {node for part in expected.parts[:6] for node in part.nodes}
     expect(page.locator(".part").first.locator("mark")).to_have_text(["sliced", "bread", "with", "knife"])
     expect(page.locator("cite").first).to_have_text("notes, sentence 1")
 

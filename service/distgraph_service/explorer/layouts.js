@@ -24,13 +24,14 @@ export function chains(allParts, width) {
   const widest = Math.max(...ranks.map((rank) => rank.length));
   const pitch = Math.min(Math.max((width - 90) / last, 130), 340);
   const room = Math.min(pitch - GAP, 190);
+  const lines = room < 100 ? 3 : 2;
   const isWrapped = [...nodes.values()].some(({ label = "" }) => textWidth(label) > room);
   for (const node of nodes.values()) {
     const count = ranks[node.rank].length;
     const across = width / Math.max(count, 1.3);
-    const row = (isWrapped ? 52 : 37) * Math.min(widest / count, 1.8);
+    const row = (isWrapped ? 20 + 16 * lines : 37) * Math.min(widest / count, 1.8);
     if (isNarrow) Object.assign(node, { x: node.offset * across, y: node.rank * 72, room: across - 26 });
-    else Object.assign(node, { x: node.rank * pitch, y: node.offset * row, room });
+    else Object.assign(node, { x: node.rank * pitch, y: node.offset * row, room, lines });
   }
   return { nodes: [...nodes.values()].filter((node) => node.kind), edges, flow: isNarrow ? "down" : "right" };
 }

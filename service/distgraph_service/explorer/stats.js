@@ -7,5 +7,5 @@ export async function showStats() {
   const stats = await get("stats").catch(() => null); // the view says what is wrong
   const sizes = stats ? [counted(stats.sentences, "sentence"), counted(stats.words, "word")] : [];
   if (stats) sizes.push(stats.phrases ? counted(stats.phrases, "phrase") : counted(stats.edges, "edge"));
-  document.querySelector("#stats").textContent = sizes.join(" · ");
+  document.querySelector("#stats").textContent = sizes.map((size) => size.replace(" ", "\u00a0")).join(" · ");
 }

@@ -6,9 +6,9 @@ import { empty, h } from "./dom.js";
 
 const PAIRS = [
   ["slice bread", "knife"],
-  ["cut plank", "saw"],
+  ["cut linen", "scissor"],
   ["tomato", "cucumber"],
-  ["needle", "thread"],
+  ["bread", "oven"],
 ];
 
 /** `example(source, target)` gives a query and its text. */

@@ -2,7 +2,7 @@
 
 import { current, go, link } from "../address.js";
 import { get, send } from "../api.js";
-import { counted, empty, failed, fill, h, numeric, table, waiting, whole } from "../dom.js";
+import { counted, empty, failed, fill, h, numeric, shortened, table, waiting, whole } from "../dom.js";
 import { choice } from "../forms.js";
 import { failure } from "../notices.js";
 import { showStats } from "../stats.js";
@@ -119,7 +119,7 @@ async function learnText(event) {
   busy.ariaBusy = "true";
   fill(report, waiting("Learning…"));
   try {
-    const line = await learn(body, title.value.trim(), format.value);
+    const line = await learn(body, title.value.trim() || nameFor(body), format.value);
     text.value = title.value = "";
     const trees = format.value ? [] : await get("parse", { text: body.slice(0, PREVIEWED) }).catch(() => []);
     if (body.length > PREVIEWED) trees.pop();
@@ -129,6 +129,15 @@ async function learnText(event) {
   } finally {
     busy.ariaBusy = "false";
   }
+}
+
+/** Its first words and the time, so that it can be recognised in the list, and replaces no other. */
+function nameFor(text) {
+  const opening = text
+    .slice(0, PREVIEWED)
+    .match(/[\p{L}\p{M}\p{N}]+/gu)
+    ?.slice(0, 4) ?? ["Text"];
+  return `${shortened(opening.join(" "), 40)} (${new Date().toLocaleString("sv")})`;
 }
 
 async function learn(body, id, format) {
@@ -141,7 +150,7 @@ async function learn(body, id, format) {
   const next = outcome.sentences > 0 && link({}, "Ask about it");
   return h(
     "p.done",
-    h("b", id || "Your text"),
+    h("b", id),
     `: ${OUTCOMES[outcome.status](counted(outcome.sentences, "sentence"))} `,
     next,
   );
