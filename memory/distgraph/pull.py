@@ -149,7 +149,7 @@ def _distances(near: Neighbourhood, route: Route) -> tuple[Floats, Floats]:
     starts = np.concatenate((near.children, near.parents[goes_down]))
     ends = np.concatenate((near.parents, near.children[goes_down]))
     steps = csr_array((np.ones(len(starts)), (starts, ends)), shape=(len(near.unopened),) * 2)
-    return dijkstra(steps, indices=route.source), dijkstra(steps.T, indices=route.target)
+    return dijkstra(steps, indices=[route.source])[0], dijkstra(steps.T, indices=[route.target])[0]
 
 
 def _nearest(distances: Floats, is_wanted: NDArray[np.bool_]) -> tuple[float, Integers]:
