@@ -219,7 +219,7 @@ class Twin:
         pairs, heads, _ = self.role_counts(role)
         usual = self.exemplars({a: n for (a, b), n in pairs.items() if b == target and a != head}, heads)
         lifts = {w: over(self.cosine("topic", head, w), self.breadth(head) * self.breadth(w)) for w in usual}
-        return log1p(0.15 * dot(usual, lifts))
+        return log1p(0.25 * dot(usual, lifts))
 
     def role_strength(self, role, head, others, target):
         seen, like, topic = (
@@ -230,8 +230,10 @@ class Twin:
         if role in ("instrument", "location"):
             fit = 1.5 * seen + 0.3 * like**2 + 0.9 * topic + 0.3 * self.nearness(head, target)
         else:
-            fit = 0.9 * seen + 2.1 * like + 0.45 * topic + 5.2 * self.like_heads(role, head, target)
-        fit /= 1 + 0.2 * self.seen("agent" if role == "patient" else "patient", head, target)
+            fit = 0.8 * seen + 1.8 * like + 0.3 * topic + 4.5 * self.like_heads(role, head, target)
+            fillers = self.role_counts(role)[2]
+            fit *= ((fillers[target] * self.tokens / fillers.total() + 1) / (self.count[target] + 1)) ** 0.1
+        fit /= 1 + 0.25 * self.seen("agent" if role == "patient" else "patient", head, target)
         if not others:
             return fit
         scene = 0.05 * fit
@@ -239,4 +241,5 @@ class Twin:
             ties = self.topic(word, target) + 0.6 * self.nearness(word, target)
             scene += weight * ties / (1 + 0.15 * self.kind(word, target))
         patient_like = self.like_fillers("patient", head, target) if role == "instrument" else 0
-        return fit**0.25 * scene**0.75 / (1 + 3 * patient_like**4)
+        exponent = 0.2 if role in ("instrument", "location") else 0.3
+        return fit**exponent * scene ** (1 - exponent) / (1 + 3 * patient_like**4)

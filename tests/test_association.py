@@ -96,7 +96,11 @@ def test_the_tables_hold_what_plain_loops_count(paragraphs):
 def test_words_and_phrases_score_as_the_formula_says(as_if_large):
     graph, twin = example()
     rng, compared = random.Random(0), 0
-    words = [word for word in sorted(twin.count) if twin.count[word] > 2]
+    words = [
+        word
+        for word in sorted(twin.count)
+        if twin.count[word] > 2 and "ADP" not in graph.parts_of_speech(word)
+    ]
     for _ in range(150):
         source, target = (rng.sample(words, rng.choice([1, 1, 2, 3, 4])) for _ in range(2))
         if source != target and (strength := twin.strength(source, target)):
@@ -206,6 +210,12 @@ def test_a_passive_reads_as_its_active(memory, as_if_large):
     )
 
 
+def test_a_phrase_scores_the_same_in_brackets(memory, as_if_large):
+    memory.ingest(ROOT / "examples/corpus")
+    plain, bracketed = memory.score([("cut with a knife", "bread"), ("(cut (with knife))", "bread")])
+    assert plain.score == bracketed.score
+
+
 def test_tokens_with_no_grammar_have_association_too(tmp_path, as_if_large):
     lines = [f"{a} {b}" for a in ("dog", "cat") for b in ("fur paw tail", "pet vet paw")]
     lines += [f"{a} {b}" for a in ("car", "van") for b in ("road fuel tyre", "tyre oil vet")]
@@ -213,6 +223,14 @@ def test_tokens_with_no_grammar_have_association_too(tmp_path, as_if_large):
         memory.add("\n".join(lines + [f"x{n} y{n}" for n in range(50)]), format="tokens")
         assert memory.relatedness("dog", "cat").score > memory.relatedness("dog", "van").score > 0
         assert memory.relatedness("dog", "cat", role="agent").score == memory.relatedness("dog", "cat").score
+
+
+def test_a_full_stop_that_is_left_out_joins_nothing(tmp_path, as_if_large):
+    with Memory(tmp_path / "tokens.db", graph="cooccurrence", full_stop=False) as memory:
+        memory.add(
+            "dog bark . . .\ncat purr . . .\n" + "".join(f"x{n} .\n" for n in range(200)), format="tokens"
+        )
+        assert memory.relatedness("dog", "cat").score == 0
 
 
 @pytest.mark.parametrize("corpus", ["base", "no_both", "no_grow_pepper", "no_preserve_pepper"])

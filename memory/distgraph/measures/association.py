@@ -174,9 +174,10 @@ def _log_closeness(graph: Graph, pairs: Sequence[Pair]) -> list[float]:
 def _surely_joined(graph: Graph, pair: Pair) -> bool:
     """Whether each word shares a sentence with the commonest one. That proves a path without a search."""
     table = graph.tables["occurrences"]
-    hub = graph.derived("commonest", lambda: table.row(int(graph.counts.argmax()))[0])
-    for text in {*words(pair.source), *words(pair.target)}:
-        sentences = table.row(graph.words[text])[0][:32]
-        if not (hub.take(hub.searchsorted(sentences), mode="clip") == sentences).any():
-            return False
-    return True
+    hub = graph.derived("commonest", lambda: int(graph.counts.argmax()))
+    numbers = [graph.words[text] for text in {*words(pair.source), *words(pair.target)}]
+    if not graph.tables["edges"].lengths(np.array([hub, *numbers])).all():  # a full stop may be left unlinked
+        return False
+    with_hub = table.row(hub)[0]
+    firsts = (table.row(number)[0][:32] for number in numbers)
+    return all((with_hub.take(with_hub.searchsorted(own), mode="clip") == own).any() for own in firsts)

@@ -20,13 +20,14 @@ PHRASE_KIND = 2.5
 CROSSED_KIND = 1.5
 CROSSED_LINK = 1.2
 LAST_WORD = 1.25  # a phrase's last word counts this much against its first
-REVERSAL = 0.2
+REVERSAL = 0.25
+PRONENESS = 0.1
 
 # A subject or an object is chosen by the verb, but a tool or a place by the whole scene.
 ADJUNCTS = ("instrument", "location")
-ARGUMENT: dict[Cue, float] = {"seen": 0.9, "like-fillers": 2.1, "like-heads": 5.2, "topic": 0.45}
+ARGUMENT: dict[Cue, float] = {"seen": 0.8, "like-fillers": 1.8, "like-heads": 4.5, "topic": 0.3}
 ADJUNCT: dict[Cue, float] = {"seen": 1.5, "like-fillers": 0.3, "nearness": 0.3, "topic": 0.9}
-HEAD_SHARE = 0.25
+ARGUMENT_SHARE, ADJUNCT_SHARE = 0.3, 0.2  # the head's exponent, against the scene's
 SCENE_NEARNESS = 0.6
 SCENE_FLOOR = 0.05
 SAME_KIND = 0.15
@@ -51,7 +52,8 @@ def content(graph: Graph, tree: Tree) -> list[int]:
         return right + left if turned else left + right
 
     (leaves,) = fold(tree, lambda word: [word], join)
-    return [graph.words[word.text] for word in [word for word in leaves if word.pos != "ADP"] or leaves]
+    kept = [word for word in leaves if len(leaves) > 1 and not _is_preposition(graph, word)]
+    return [graph.words[word.text] for word in kept or leaves]
 
 
 def head_of(graph: Graph, tree: Tree, role: Role, is_filler: bool) -> int:
@@ -99,9 +101,11 @@ def role_terms(
     graph: Graph, source: list[int], head: int, role: Role, targets: Integers, compare: Compare
 ) -> Iterator[Term]:
     """What the head prefers in this role. The rest of a phrase sets a scene, and the target must suit both."""
-    reversal = 1 + REVERSAL * roles.seen(graph, "agent" if role == "patient" else "patient", head, targets)
+    trust = 1 / (1 + REVERSAL * roles.seen(graph, "agent" if role == "patient" else "patient", head, targets))
+    if role not in ADJUNCTS:
+        trust *= roles.proneness(graph, role, targets) ** PRONENESS
     of_head = [
-        Term(cue, head, 0, (ADJUNCT if role in ADJUNCTS else ARGUMENT)[cue] * values / reversal)
+        Term(cue, head, 0, (ADJUNCT if role in ADJUNCTS else ARGUMENT)[cue] * values * trust)
         for cue, values in _preferences(graph, head, role, targets, compare)
     ]
     if len(source) == 1:
@@ -112,12 +116,13 @@ def role_terms(
     of_scene = list(_scene_terms(graph, others, targets, compare))
     fit, scene = (np.sum([term.values for term in terms], axis=0) for terms in (of_head, of_scene))
     scene += SCENE_FLOOR * fit
-    strength = fit**HEAD_SHARE * scene ** (1 - HEAD_SHARE)
+    exponent = ADJUNCT_SHARE if role in ADJUNCTS else ARGUMENT_SHARE
+    strength = fit**exponent * scene ** (1 - exponent)
     if role == "instrument":  # `with` also brings in what goes with the patient, as butter does with bread
         strength /= 1 + 3 * roles.like_fillers(graph, "patient", head, targets, compare) ** 4
     # A geometric mean is shared out among its factors as their exponents are.
-    per_scene = ratio((1 - HEAD_SHARE) * strength, scene)
-    per_fit = ratio(HEAD_SHARE * strength, fit) + SCENE_FLOOR * per_scene
+    per_scene = ratio((1 - exponent) * strength, scene)
+    per_fit = ratio(exponent * strength, fit) + SCENE_FLOOR * per_scene
     for terms, scale in ((of_head, per_fit), (of_scene, per_scene)):
         yield from (term._replace(values=term.values * scale) for term in terms)
 
@@ -154,6 +159,13 @@ def small_role_terms(
     shares = np.minimum(roles.totals(graph, role)[targets] / graph.counts[targets], 1)
     yield Term("seen", head, 0, scale * SMALL_ROLE["seen"] * roles.seen(graph, role, head, targets))
     yield Term("fills-role", head, 0, scale * SMALL_ROLE["fills-role"] * shares)
+
+
+def _is_preposition(graph: Graph, word: Word) -> bool:
+    """A word in brackets has no tag, so the memory says what it mostly is."""
+    if word.pos:
+        return word.pos == "ADP"
+    return 2 * graph.parts_of_speech(word.text).get("ADP", 0) > graph.frequency(word.text)
 
 
 def _placed(cue: Cue, word: int, shares: Floats, values: Floats) -> Iterator[Term]:

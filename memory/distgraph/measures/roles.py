@@ -12,13 +12,13 @@ from distgraph.arrays.graph import Graph
 from distgraph.arrays.links import SIDE_BITS, SIDES, side
 from distgraph.arrays.types import Floats, Integers
 from distgraph.measures import profiles
-from distgraph.measures.cues import surprise
+from distgraph.measures.cues import surprise, tokens
 from distgraph.measures.profiles import Compare, Profile, ratio
 from distgraph.options import Role
 
 EXEMPLARS = 20
 FILLER_GAIN = 10.0
-HEAD_GAIN = 0.15
+HEAD_GAIN = 0.25
 
 SLOTS_OF: dict[Role, tuple[str, ...]] = {
     "agent": ("subject",),
@@ -93,6 +93,13 @@ def seen(graph: Graph, role: Role, head: int, targets: Integers) -> Floats:
     return surprise(here, ratio(counts.sum() * anywhere[targets], anywhere.sum()))
 
 
+def proneness(graph: Graph, role: Role, targets: Integers) -> Floats:
+    """How readily each target fills this role of any head. A word in general has 1."""
+    anywhere = totals(graph, role)
+    usual = ratio(anywhere[targets] * tokens(graph), anywhere.sum())
+    return np.asarray((usual + 1) / (graph.counts[targets] + 1))
+
+
 def usual_fillers(graph: Graph, role: Role, head: int) -> Exemplars:
     """What most typically fills this role of this head."""
     return _exemplars(ties(graph, role, np.array([head]), are_fillers=False), totals(graph, role))
@@ -106,8 +113,14 @@ def usual_heads(graph: Graph, role: Role, head: int, targets: Integers) -> Exemp
 
 def prototype(graph: Graph, role: Role, head: int) -> Profile:
     """The blend of the usual fillers' profiles, each of unit length."""
-    _, fillers, weights = usual_fillers(graph, role, head)
-    return profiles.blend(profiles.links(graph), fillers, weights)
+    latest: dict[Role, tuple[int, Profile]] = graph.derived(
+        "prototypes", dict
+    )  # `related` asks many times over
+    known = latest.get(role)
+    if not known or known[0] != head:
+        _, fillers, weights = usual_fillers(graph, role, head)
+        known = latest[role] = head, profiles.blend(profiles.links(graph), fillers, weights)
+    return known[1]
 
 
 def like_fillers(graph: Graph, role: Role, head: int, targets: Integers, compare: Compare) -> Floats:

@@ -17,7 +17,7 @@ from distgraph.options import Options, Role
 from distgraph_ingest.tree import Relation, Tree, Word
 
 CELLS = 1_000_000  # read for one profile's estimate
-SPARE = 150  # words scored exactly, beyond three for each one asked for
+SPARE = 150  # words scored exactly, beyond three for each one asked for; a role has thinned them already
 
 # The side on which the partner stands, for each side.
 _MIRROR = np.array([side ^ (side >> 1 != SLOT[Relation.CONJUNCT]) for side in range(SIDES)], np.int32)
@@ -31,7 +31,7 @@ def log_bounds(graph: Graph, source: Tree, role: Role | None, words: Integers, l
     kept = (
         _fitting(graph, head_of(graph, source, role, False), role, words) if role else np.arange(len(words))
     )
-    if len(kept) > (size := 3 * limit + SPARE):
+    if len(kept) > (size := 3 * limit + (SPARE // 6 if role else SPARE)):
         kept = kept[_best(association.strength(graph, source, role, words[kept, None], _estimate), size)]
     bounds = np.full(len(words), -np.inf)
     with np.errstate(divide="ignore"):
@@ -43,7 +43,7 @@ def log_bounds(graph: Graph, source: Tree, role: Role | None, words: Integers, l
 
 def _fitting(graph: Graph, head: int, role: Role, words: Integers) -> Integers:
     """The places of the words that have filled this role of this head, or are much like those that have."""
-    likely = _best(roles.like_fillers(graph, role, head, words, _estimate), 2 * SPARE)
+    likely = _best(roles.like_fillers(graph, role, head, words, _estimate), SPARE)
     if not len(likely):
         return np.arange(len(words))
     likeness = roles.like_fillers(graph, role, head, words[likely], overlaps)
@@ -60,6 +60,8 @@ def _best(values: Floats, size: int) -> Integers:
 
 def _estimate(space: Space, given: Profile, words: Integers) -> Overlaps:
     """Dot products over the contexts that tell most for their cost. Lengths and breadths follow a row's size."""
+    if len(words) <= 3 * SPARE:  # so few that reading their own rows is cheaper
+        return overlaps(space, given, words)
     costs = space.table.lengths(given.columns >> space.bits)
     worth = (given.weights**2 / np.sqrt(costs)).astype(np.float32)
     order = np.argsort(-worth)
