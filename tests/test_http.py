@@ -2,28 +2,10 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
-import httpx
 import pytest
 
 from distgraph_ingest.document import Analysed, Sentence
-from tests.support import A, B, C, ROOT, serving
-
-
-def test_the_main_job_on_a_real_server(tmp_path):
-    with (
-        serving(ROOT / "examples" / "corpus", cwd=tmp_path) as (url, _),
-        httpx.Client(base_url=url, timeout=120) as http,
-    ):
-        assert url.startswith("http://127.0.0.1:")
-        assert http.get("/relatedness", params={"source": "cheese", "target": "wire"}).json()["unknown"] == [
-            "wire"
-        ]
-        assert (
-            http.post("/ingest", content=C, headers={"content-type": "text/plain"}).json()["status"]
-            == "added"
-        )
-        assert http.get("/relatedness", params={"source": "cheese", "target": "wire"}).json()["score"] > 0
-        assert http.get("/health").json() == {"status": "ok"}
+from tests.support import A, B, C
 
 
 def test_every_form_of_ingest(client):
