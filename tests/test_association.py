@@ -267,6 +267,11 @@ def test_related_gives_pair_scores_and_no_prepositions(memory, request, is_large
     assert (min(each.count for each in memory.related("bread", 1000)) > 1) == is_large
 
 
+def test_rare_words_are_listed_when_there_are_no_others(memory):
+    memory.add_trees([f"(eat food{number:04})" for number in range(2500)])
+    assert [each.word for each in memory.related("eat", 2)] == ["food0000", "food0001"]
+
+
 def test_pruning_keeps_the_true_best(monkeypatch, as_if_large):
     monkeypatch.setattr(shortlist, "SPARE", 15)
     graph, twin = example()

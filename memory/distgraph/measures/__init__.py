@@ -30,6 +30,7 @@ class Scorer(Protocol):
         """For each word of `graph.counts` outside the source, its score or a little more.
 
         `related` scores words in this order until no bound can beat what it has. Minus infinity leaves one out.
+        `association` prunes among the words that may be listed, so its bounds are in `shortlist`.
         """
 
 

@@ -42,14 +42,15 @@ _PATHS = Options(measure="activation")
 def log_scores(graph: Graph, pairs: Sequence[Pair], options: Options) -> list[float]:
     """See `distgraph.measures.Scorer`. No option changes this measure."""
     pairs = [pair._replace(role=usable_role(graph, pair.role)) for pair in pairs]
-    groups = defaultdict(list)
+    groups: dict[tuple[Tree, Role | None, int], dict[tuple[int, ...], list[int]]] = defaultdict(dict)
     for number, pair in enumerate(pairs):
-        target = _target_words(graph, pair)
-        groups[pair.source, pair.role, len(target)].append([number, *target])
+        target = tuple(_target_words(graph, pair))
+        groups[pair.source, pair.role, len(target)].setdefault(target, []).append(number)
     strengths = np.empty(len(pairs))
-    for (source, role, _), rows in groups.items():
-        table = np.array(rows)
-        strengths[table[:, 0]] = strength(graph, source, role, table[:, 1:])
+    for (source, role, _), targets in groups.items():
+        found = strength(graph, source, role, np.array(list(targets)))
+        for numbers, value in zip(targets.values(), found, strict=True):
+            strengths[numbers] = value
     scores = log_score(_log_totals(graph, pairs, strengths)).tolist()
     return [0.0 if _is_itself(pair) else score for pair, score in zip(pairs, scores, strict=True)]
 

@@ -60,7 +60,7 @@ def head_of(graph: Graph, tree: Tree, role: Role, is_filler: bool) -> int:
     """The word of a phrase that takes the role, or fills it: its head, or else whichever does so most often."""
     words = np.array(content(graph, tree))
     (head,) = fold(tree, lambda word: word, _head)
-    if head and head.pos != "ADP" and (head.pos == "VERB" or is_filler or role == "modifier"):
+    if head and graph.words[head.text] in words and (head.pos == "VERB" or is_filler or role == "modifier"):
         return graph.words[head.text]
     shares = roles.totals(graph, role, is_filler)[words] / graph.counts[words]
     return int(words[len(words) - 1 - shares[::-1].argmax()])

@@ -11,7 +11,8 @@ from distgraph.arrays.links import SIDES, SLOT
 from distgraph.arrays.rows import LOG, row, weight
 from distgraph.arrays.types import Floats, Ids, Integers, borrowing
 from distgraph.measures import Pair, association, roles
-from distgraph.measures.association_terms import head_of
+from distgraph.measures.association_terms import content, head_of
+from distgraph.measures.cues import Cues
 from distgraph.measures.profiles import SHIFT, Overlaps, Profile, Space, overlaps
 from distgraph.options import Options, Role
 from distgraph_ingest.tree import Relation, Tree, Word
@@ -26,8 +27,7 @@ _MIRROR = np.array([side ^ (side >> 1 != SLOT[Relation.CONJUNCT]) for side in ra
 def log_bounds(graph: Graph, source: Tree, role: Role | None, words: Integers, limit: int) -> Floats:
     """The score of each word, or minus infinity for one that cannot be expected among the best `limit`."""
     if association.smallness(graph):
-        pairs = [Pair(source, (Word(graph.words.texts[word]),), role) for word in words.tolist()]
-        return np.array(association.log_scores(graph, pairs, Options()))
+        return _with_paths(graph, source, role, words)
     kept = (
         _fitting(graph, head_of(graph, source, role, False), role, words) if role else np.arange(len(words))
     )
@@ -38,7 +38,17 @@ def log_bounds(graph: Graph, source: Tree, role: Role | None, words: Integers, l
         bounds[kept] = association.log_score(
             np.log(association.strength(graph, source, role, words[kept, None]))
         )
+    if bounds.max() == -np.inf:  # nothing shares a context with the source, so paths rank its neighbours
+        kept = _best(
+            np.sum([Cues(graph, word, words).nearness for word in content(graph, source)], axis=0), size
+        )
+        bounds[kept] = _with_paths(graph, source, role, words[kept])
     return bounds
+
+
+def _with_paths(graph: Graph, source: Tree, role: Role | None, words: Integers) -> Floats:
+    pairs = [Pair(source, (Word(graph.words.texts[word]),), role) for word in words.tolist()]
+    return np.array(association.log_scores(graph, pairs, Options()))
 
 
 def _fitting(graph: Graph, head: int, role: Role, words: Integers) -> Integers:

@@ -46,6 +46,8 @@ def best_targets(
         waiting, step = waiting[order[step:]], 2 * step
         if len(best) == limit:
             waiting = waiting[bounds[waiting] >= best[-1][2] - _ROUNDING]
+    if not best and by_association and not min_count and least_count(graph, source) > 1:
+        return best_targets(graph, source, limit, pos, options, 1)
     return [RelatedWord(text, -score, graph.frequency(text)) for score, text, _ in best]
 
 
