@@ -290,3 +290,9 @@ def test_pruning_keeps_the_true_best(monkeypatch, as_if_large):
         true = sorted(allowed, key=lambda word: -twin.strength([source], [word]))[:5]
         found += len({each.word for each in listed} & set(true))
     assert found >= 0.95 * 5 * len(sources)
+
+
+def test_min_count_sets_the_floor_of_related(client, memory):
+    memory.add_trees(["(cut cake)", "(cut pie)", "(eat pie)"])
+    assert {found.word for found in memory.related("cut", min_count=1)} == {"cake", "pie", "eat"}
+    assert [found["word"] for found in client.get("/related?source=cut&min_count=2").json()] == ["pie"]

@@ -206,17 +206,28 @@ class Memory:
         return Results(self._score(pairs, options))
 
     def related(
-        self, source: str, limit: int = 10, *, pos: str | None = None, **options: Unpack[OptionValues]
+        self,
+        source: str,
+        limit: int = 10,
+        *,
+        pos: str | None = None,
+        min_count: int | None = None,
+        **options: Unpack[OptionValues],
     ) -> Results[RelatedWord]:
-        """The best targets for a source; with `pos`, only words that are mostly that part of speech."""
+        """The best targets for a source; with `pos`, only words that are mostly that part of speech.
+
+        `min_count` is how often a word must occur to be listed. By default `association` passes over rare ones.
+        """
         from distgraph.query.ranking import best_targets
 
         check_range("limit", limit, 1, MAX_LIMIT)
+        if min_count is not None:
+            check_range("min_count", min_count, 1, 2**31)
         if pos is not None:
             check_choice("pos", pos := str(pos).upper(), PARTS_OF_SPEECH)
         chosen = self._options(options)
         graph, reader = self._reading("related")
-        return Results(best_targets(graph, reader.known(source).tree, limit, pos, chosen))
+        return Results(best_targets(graph, reader.known(source).tree, limit, pos, chosen, min_count))
 
     def explain(
         self, source: str, target: str, limit: int = 10, **options: Unpack[OptionValues]

@@ -52,6 +52,7 @@ class Graph:
     tables: Mapping[str, Rows]
     built: Forest  # the sentences that the tables were built from
     recent: Forest  # and those added since
+    removed: frozenset[int] = frozenset()  # the keys of documents, in either, that no longer count
     drift: int = 0  # symbols added or removed since
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
@@ -68,7 +69,8 @@ class Graph:
     def after(self, changes: Changes) -> "Graph | None":
         """The next state, at the cost of what changed; or None if building anew would be better."""
         added = read_forest(changes.added, self.words, self.forms, self._numbered)
-        graph = replace(self, head=changes.head, recent=self.recent.followed_by(added))
+        gone = self.removed.union(changes.removed) if changes.removed else self.removed
+        graph = replace(self, head=changes.head, recent=self.recent.followed_by(added), removed=gone)
         removed = [
             forest.sentences(np.flatnonzero(np.isin(forest.documents, changes.removed)))
             for forest in (self.built, self.recent)
@@ -159,6 +161,11 @@ class Graph:
         keys, firsts = self.derived("documents", self._document_starts)
         documents = np.searchsorted(firsts, numbers, side="right") - 1
         return list(zip(keys[documents].tolist(), (numbers - firsts[documents] + 1).tolist(), strict=True))
+
+    def document_sizes(self) -> Integers:
+        """How many sentences each document has."""
+        keys, firsts = self.derived("documents", self._document_starts)
+        return np.diff(firsts, append=self._numbered)[~np.isin(keys, list(self.removed))]
 
     @property
     def _numbered(self) -> int:

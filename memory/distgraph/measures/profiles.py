@@ -18,9 +18,8 @@ from distgraph.arrays.rows import LOG, RAW, Rows, row, total, weight
 from distgraph.arrays.types import Floats, Ids, Integers, borrowing, inlined
 
 SHIFT = 1.0
-SMOOTHING = (
-    0.8  # company is expected in proportion to this power of its frequency, which discounts rare words
-)
+# Company is expected in proportion to this power of its frequency, which discounts rare words.
+SMOOTHING = 0.8
 
 
 class Space(NamedTuple):

@@ -113,9 +113,8 @@ def usual_heads(graph: Graph, role: Role, head: int, targets: Integers) -> Exemp
 
 def prototype(graph: Graph, role: Role, head: int) -> Profile:
     """The blend of the usual fillers' profiles, each of unit length."""
-    latest: dict[Role, tuple[int, Profile]] = graph.derived(
-        "prototypes", dict
-    )  # `related` asks many times over
+    # `related` asks many times over.
+    latest: dict[Role, tuple[int, Profile]] = graph.derived("prototypes", dict)
     known = latest.get(role)
     if not known or known[0] != head:
         _, fillers, weights = usual_fillers(graph, role, head)

@@ -17,11 +17,12 @@ def stats(graph: Graph, documents: Sequence[StoredDocument]) -> Stats:
     degrees = np.zeros(edges.height, np.int64)
     degrees[: len(edges.indptr) - 1] = np.diff(edges.indptr)
     degrees[edges.changed] = edges.changed_spans[:, 1] - edges.changed_spans[:, 0]
+    sizes = graph.document_sizes()  # from the graph, so that all the numbers are of one state
     settings = graph.settings.stored()
     contents = json.dumps([settings, sorted(document.digest for document in documents)], sort_keys=True)
     return Stats(
-        documents=len(documents),
-        sentences=sum(document.sentences for document in documents),
+        documents=len(sizes),
+        sentences=int(sizes.sum()),
         tokens=int(graph.counts.sum()),
         words=int(np.count_nonzero(graph.counts)),
         phrases=int(np.count_nonzero(degrees[graph.first_phrase :])),

@@ -41,6 +41,10 @@ class RelatedQuery(OptionsQuery):
         None, description="Only words that are mostly a noun, propn, verb, adj, adv or adp."
     )
 
+    min_count: int | None = Field(
+        None, description="Only words seen this often; by default, by the corpus's size."
+    )
+
 
 class Pair(BaseModel):
     """Other keys, such as a rating, are passed over."""
@@ -97,7 +101,9 @@ async def related(request: Request, query: Annotated[RelatedQuery, Query()]) -> 
     return await run(
         request,
         "quick" if is_quick else "heavy",
-        lambda memory: memory.related(query.source, query.limit, pos=query.pos, **query.options()),
+        lambda memory: memory.related(
+            query.source, query.limit, pos=query.pos, min_count=query.min_count, **query.options()
+        ),
     )
 
 

@@ -17,6 +17,7 @@ def show(targets: Sequence[RelatedWord]) -> list[str]:
 @click.argument("source")
 @click.option("--limit", default=10, show_default=True, help="How many words.")
 @click.option("--pos", metavar="TAG", help="Only words that are mostly a noun, propn, verb, adj, adv or adp.")
+@click.option("--min-count", type=int, help="Only words seen this often.  [default: by the corpus's size]")
 @query_options()
 @parser_options
 @printing(show)
