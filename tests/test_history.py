@@ -74,7 +74,7 @@ def test_any_history_equals_a_fresh_build(new_place, monkeypatch, saving):
     )
 )
 def test_rows_follow_a_dense_table_and_leave_earlier_states_alone(batches):
-    states = [(Rows.of(), np.zeros((21, 6)))]
+    states = [(Rows.of(dtype=np.int32), np.zeros((21, 6)))]
     for sign, batch in [(1, batch) for batch in batches] + [(-1, batch) for batch in batches[::2]]:
         rows, columns, values = np.array(batch, int).reshape(-1, 3).T
         table, dense = states[-1][0], states[-1][1].copy()

@@ -4,11 +4,11 @@ import numpy as np
 
 from distgraph.arrays.forest import Forest
 from distgraph.arrays.rows import Rows
-from distgraph.arrays.types import Floats, Ids, Offsets, borrowing
+from distgraph.arrays.types import Ids, Offsets, borrowing
 
 # What a word counts at each distance from another. At 0 it keeps its own company, so that two words which
 # stand together also have contexts in common. Across the end of a sentence every distance counts 1.
-NEARNESS = np.array([6, 8, 6, 4, 3, 3, 2, 2, 2, 1, 1, 1, 1], np.float64)
+NEARNESS = np.array([6, 8, 6, 4, 3, 3, 2, 2, 2, 1, 1, 1, 1], np.int32)
 
 
 def count_company(forest: Forest) -> Rows:
@@ -22,9 +22,9 @@ def count_company(forest: Forest) -> Rows:
 
     height = int(words.max()) + 1
     ends, latest = np.zeros(height, np.int64), np.full(height, -1, np.int32)
-    _fill(words, sentences, paragraphs, places, latest, ends, np.empty(0, np.int32), np.empty(0))
+    _fill(words, sentences, paragraphs, places, latest, ends, np.empty(0, np.int32), np.empty(0, np.int32))
     indptr = np.concatenate(([0], ends.cumsum()))
-    columns, values = np.empty(indptr[-1], np.int32), np.zeros(indptr[-1])
+    columns, values = np.empty(indptr[-1], np.int32), np.zeros(indptr[-1], np.int32)
     latest.fill(-1)
     _fill(words, sentences, paragraphs, places, latest, indptr[:-1].copy(), columns, values)
     return Rows.from_csr(indptr, columns, values)
@@ -39,7 +39,7 @@ def _fill(
     latest: Ids,
     ends: Offsets,
     columns: Ids,
-    values: Floats,
+    values: Ids,
 ) -> None:
     """Append each word to the rows of its neighbours. Given no `columns`, only measure the rows.
 
@@ -57,4 +57,4 @@ def _fill(
             if len(columns):
                 cell = ends[neighbour] - 1
                 columns[cell] = word
-                values[cell] += NEARNESS[abs(other - place)] if sentences[other] == sentences[place] else 1.0
+                values[cell] += NEARNESS[abs(other - place)] if sentences[other] == sentences[place] else 1

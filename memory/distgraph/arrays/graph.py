@@ -62,7 +62,9 @@ class Graph:
         words, forms = Names(), Names()
         forest = read_forest(changes.added, words, forms)
         room = len(words) + len(words) // 4 + 4096
-        tables = dict.fromkeys(TABLES, Rows.of())
+        tables = dict.fromkeys(TABLES, Rows.of(dtype=np.int32))
+        if Settings(**changes.head.settings).graph == "cooccurrence":  # 1/distance counts in tiny units
+            tables["edges"] = tables["phrases"] = Rows.of()
         empty = cls(changes.head, words, forms, room, room, tables, forest, read_forest([], words, forms))
         return empty._counting(forest, 1)
 

@@ -9,9 +9,9 @@ import math
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from distgraph.arrays.types import Floats, Ids, Integers, Offsets, borrowing, inlined
+from distgraph.arrays.types import Floats, Ids, Integers, Offsets, Values, borrowing, inlined
 
 RAW, LOG = 0, 1  # how a count becomes a weight; these index a row's totals
 
@@ -31,31 +31,31 @@ class Rows(NamedTuple):
 
     indptr: Offsets
     columns: Ids
-    values: Floats
+    values: Values
     totals: Floats  # a row's sum of RAW weights, and of LOG weights
     changed_bits: NDArray[np.uint8]
     changed: Ids  # sorted; `changed_spans` and `changed_totals` follow this order
     changed_spans: Offsets
     changed_totals: Floats
     pool_columns: Ids
-    pool_values: Floats
+    pool_values: Values
     pool_used: Offsets  # one number, shared by all tables on this pool, so that none overwrites another
 
     @classmethod
-    def from_csr(cls, indptr: Offsets, columns: Ids, values: Floats, totals: Floats | None = None) -> Self:
+    def from_csr(cls, indptr: Offsets, columns: Ids, values: Values, totals: Floats | None = None) -> Self:
         """Wrap sorted CSR arrays. A part of a larger graph passes the `totals` of its full rows."""
         if totals is None:
             totals = np.empty((len(indptr) - 1, 2))
             _sum_rows(values, indptr[:-1], indptr[1:], totals)
         no_ids, no_spans = np.empty(0, np.int32), np.empty((0, 2), np.int64)
-        overlay = (np.empty(0, np.uint8), no_ids, no_spans, np.empty((0, 2)), no_ids, np.empty(0))
+        overlay = (np.empty(0, np.uint8), no_ids, no_spans, np.empty((0, 2)), no_ids, values[:0].copy())
         return cls(indptr, columns, values, totals, *overlay, np.zeros(1, np.int64))
 
     @classmethod
-    def of(cls, counts: Counts | None = None) -> Self:
+    def of(cls, counts: Counts | None = None, dtype: DTypeLike = np.float64) -> Self:
         """A table of these counts alone."""
         rows, columns, values = _summed(counts or Counts(np.empty(0, np.int32), np.empty(0, np.int32)))
-        return cls.from_csr(np.concatenate(([0], np.bincount(rows).cumsum())), columns, values)
+        return cls.from_csr(np.concatenate(([0], np.bincount(rows).cumsum())), columns, values.astype(dtype))
 
     @property
     def height(self) -> int:
@@ -70,9 +70,9 @@ class Rows(NamedTuple):
             counts = Counts(*counts.gather(np.arange(counts.height)))
         if not len(counts.rows):
             return self
+        if not self.height and sign == 1:
+            return self.of(counts, self.values.dtype)
         rows, columns, values = _summed(counts)
-        if not self.height:
-            return self.from_csr(np.concatenate(([0], np.bincount(rows).cumsum())), columns, values * sign)
         firsts = _run_starts(rows)
         touched = rows[firsts]
         table = self._with_room(int(self.lengths(touched).sum()) + len(columns))
@@ -94,7 +94,7 @@ class Rows(NamedTuple):
             changed_totals=_with_pairs(table.changed_totals, gaps, places, totals),
         )
 
-    def row(self, index: int) -> tuple[Ids, Floats]:
+    def row(self, index: int) -> tuple[Ids, Values]:
         """The columns and values of one row. Kernels call the function `row` instead."""
         place = int(self.changed.searchsorted(np.int32(index)))
         if place < len(self.changed) and self.changed[place] == index:
@@ -134,7 +134,10 @@ class Rows(NamedTuple):
             return self
         ends = np.cumsum(lengths := self.changed_spans[:, 1] - self.changed_spans[:, 0])
         used = int(lengths.sum())
-        columns, values = np.empty(2 * (used + cells), np.int32), np.empty(2 * (used + cells))
+        columns, values = (
+            np.empty(2 * (used + cells), np.int32),
+            np.empty(2 * (used + cells), self.values.dtype),
+        )
         _gather(self, self.changed, columns, values)
         return self._replace(
             changed_spans=np.column_stack((ends - lengths, ends)),
@@ -148,7 +151,7 @@ class Rows(NamedTuple):
 def weight(count: float, scale: int) -> float:
     """What an edge weighs: its count, or log(1 + count)."""
     if scale == RAW:
-        return count
+        return count * 1.0
     whole = int(count)
     return _LOG1P[whole] if whole < len(_LOG1P) and whole == count else math.log1p(count)
 
@@ -172,7 +175,7 @@ def search(ids: Ids, wanted: int) -> int:
 
 
 @inlined
-def row(table: Rows, index: int) -> tuple[Ids, Floats]:
+def row(table: Rows, index: int) -> tuple[Ids, Values]:
     """The columns and values of one row."""
     columns, values, start, end = table.columns, table.values, 0, 0
     if _is_changed(table, index):

@@ -24,7 +24,7 @@ from distgraph.arrays.types import Offsets
 from distgraph.stores.base import Head
 
 # Raise the number whenever a table comes to be counted differently.
-_LAYOUT = ["distgraph arrays", 1, *TABLES]
+_LAYOUT = ["distgraph arrays", 2, *TABLES]
 _ALIGNMENT = 64
 
 
@@ -32,7 +32,9 @@ def save(graph: Graph, path: Path) -> None:
     """Replace the file atomically. The graph must have no drift."""
     arrays: list[NDArray[Any]] = [_packed(graph.words), _packed(graph.forms), *graph.built]
     for name in TABLES:
-        arrays += graph.tables[name][:4]
+        table = graph.tables[name]
+        totals = table.totals[:0] if name == "phrases" else table.totals  # its values are no counts
+        arrays += [table.indptr, table.columns, table.values, totals]
     header = {
         "layout": _LAYOUT,
         "head": graph.head,

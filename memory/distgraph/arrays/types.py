@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Ids = NDArray[np.int32]
 Offsets = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Values = NDArray[Any]  # 32-bit counts, which halves the largest tables; or floats, where weights need them
 Integers = NDArray[np.integer[Any]]
 
 F = TypeVar("F", bound=Callable[..., Any])

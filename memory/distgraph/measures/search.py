@@ -73,10 +73,10 @@ class Search(NamedTuple):
             return []
         rules = self._rules(route.barred)
         with self._balls() as balls:
-            whole_levels = self._replace(
-                network=self.network._replace(phrases=Rows.of())
-            )  # no short cut at the end
-            (distance,), _ = whole_levels._meet(rules, balls, 0, [route])
+            # With no table of phrases, the search takes no short cut, and leaves whole levels to read.
+            no_phrases = Rows.of(dtype=self.network.phrases.values.dtype)
+            plain = self._replace(network=self.network._replace(phrases=no_phrases))
+            (distance,), _ = plain._meet(rules, balls, 0, [route])
             if distance > 0:
                 lengths = range(distance, distance + self.extra + 1)
                 return [corridor(self.network.edges, rules, *balls, length) for length in lengths]
