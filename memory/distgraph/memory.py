@@ -326,7 +326,8 @@ class Memory:
 
     def _reading(self, job: str) -> tuple["Graph", Reader]:
         graph = self._graph(job)
-        return graph, Reader(graph, self._parser)
+        # With no cycle back to it, a graph that has been superseded is freed at once.
+        return graph, graph.derived("reader", lambda: Reader(weakref.proxy(graph), self._parser))
 
     def _graph(self, job: str) -> "Graph":
         if self.pull:

@@ -1,6 +1,7 @@
 """The terms whose sum is the strength of an association, for one source and many targets at once."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -66,6 +67,7 @@ def head_of(graph: Graph, tree: Tree, role: Role, is_filler: bool) -> int:
     return int(words[len(words) - 1 - shares[::-1].argmax()])
 
 
+@cache
 def place_weights(words: int) -> Floats:
     """What each word of a phrase counts. Later ones count a little more, as English puts heads and news last."""
     weights = np.linspace(1, LAST_WORD, words)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from distgraph.errors import InputError, LimitError, ParserError, UnknownWordError
 from distgraph.query.bracketing import bracket
@@ -15,6 +15,9 @@ from distgraph_ingest.tree import Join, Symbol, Tree, Word, bracketed, decode, w
 MAX_CHARACTERS = 2000
 MAX_WORDS = 100
 
+T = TypeVar("T")
+
+_REMEMBERED = 20_000
 _PLAIN_WORD = re.compile(r"(?<![\w'’./@-])[^\W\d_]+(?![\w'’/@-]|\.\w)")
 _UNPRINTABLE = re.compile(r"[\x00\ud800-\udfff]")
 
@@ -48,7 +51,7 @@ class Reading(NamedTuple):
 
 
 class Reader:
-    """Reads the texts of one request against one state of the memory."""
+    """Reads texts against one state of the memory. Threads may share one."""
 
     def __init__(self, lexicon: Lexicon, parser: ParserChoice) -> None:
         self._lexicon = lexicon
@@ -60,17 +63,15 @@ class Reader:
         """`name` is what an error calls the text."""
         if not isinstance(text, str):
             raise InputError(f"the {name} must be text, not {text!r}")
-        if text not in self._readings:
-            _check(text, name)
-            tree, lost = self._tree(text.strip())
-            leaves = words(tree)
-            _check_length(len(leaves), name)
-            unknown = list(
-                dict.fromkeys([word for word in leaves if not self._lexicon.frequency(word)] + lost)
-            )
-            occurrences = 0 if unknown else self._lexicon.occurrences(tree)
-            self._readings[text] = Reading(tree, bracketed(tree), unknown, occurrences)
-        return self._readings[text]
+        if reading := self._readings.get(text):
+            return reading
+        _check(text, name)
+        tree, lost = self._tree(text.strip())
+        leaves = words(tree)
+        _check_length(len(leaves), name)
+        unknown = list(dict.fromkeys([word for word in leaves if not self._lexicon.frequency(word)] + lost))
+        occurrences = 0 if unknown else self._lexicon.occurrences(tree)
+        return _remembered(self._readings, text, Reading(tree, bracketed(tree), unknown, occurrences))
 
     def known(self, text: str, name: str = "source") -> Reading:
         """Read a text that is of no use unless all its words are known."""
@@ -81,7 +82,7 @@ class Reader:
 
     def suggestions(self, word: str) -> list[str]:
         """Up to three known words that are spelled almost the same: the nearest, then the commonest."""
-        if word not in self._suggestions:
+        if (found := self._suggestions.get(word)) is None:
             from rapidfuzz import process
             from rapidfuzz.distance import OSA
 
@@ -89,8 +90,8 @@ class Reader:
             choices = self._lexicon.spelled_like(word)
             near = process.extract(spelling, choices, scorer=OSA.distance, score_cutoff=edits, limit=None)
             ranked = sorted((distance, -self._lexicon.frequency(text), text) for text, distance, _ in near)
-            self._suggestions[word] = [text for *_, text in ranked[:3]]
-        return self._suggestions[word]
+            found = _remembered(self._suggestions, word, [text for *_, text in ranked[:3]])
+        return list(found)
 
     def _tree(self, text: str) -> tuple[Tree, list[str]]:
         """The tree, and any words never seen that the parser left out of it."""
@@ -167,6 +168,13 @@ class Reader:
             if readings:
                 return lemma
         return None
+
+
+def _remembered(known: dict[str, T], text: str, value: T) -> T:
+    if len(known) >= _REMEMBERED:
+        known.clear()
+    known[text] = value
+    return value
 
 
 def _check(text: str, name: str) -> None:

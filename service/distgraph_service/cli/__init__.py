@@ -1,5 +1,6 @@
 """The `distgraph` command. Each module of `commands` holds one, as `command`."""
 
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -48,5 +49,6 @@ def main(context: click.Context, db: str | None) -> None:
     distgraph ingest examples/corpus
     distgraph relatedness "slice bread" knife
     """
+    gc.set_threshold(50_000)  # imports and ingests make many objects and little garbage
     if db and context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"db": db}}
