@@ -12,7 +12,7 @@ from studies.neural import train
 
 @pytest.mark.parametrize("model", ["SRN", "LSTM", "GPT-2"])
 def test_each_model_learns_the_instruments_that_it_has_seen(model):
-    assert accuracy(train(model, corpus(0, 20), 0, reverse=False, steps=200))["1a"] > 0.9
+    assert accuracy(train(model, corpus(0, 20), 0, reverse=False))["2a"] == 1
 
 
 def test_a_seed_fixes_the_model():
