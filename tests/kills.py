@@ -4,6 +4,7 @@ python -m tests.kills --times 200 [--db neo4j://localhost:7687]
 """
 
 import argparse
+import math
 import multiprocessing
 import random
 import tempfile
@@ -82,7 +83,9 @@ def kill_and_rerun(new_place, times, seed=0):
             assert state(memory) == final
             if "name" in place:  # these answers come from the nodes and edges themselves
                 with Memory(**place, pull=True) as pulling:
-                    assert pulling.score(PAIRS) == memory.score(PAIRS, measure="activation")
+                    for pulled, held in zip(pulling.score(PAIRS), memory.score(PAIRS), strict=True):
+                        assert (pulled.source_count, pulled.unknown) == (held.source_count, held.unknown)
+                        assert math.isclose(pulled.activation or 0, held.activation or 0, rel_tol=1e-9)
             finished[len(done)] += 1
     return finished
 

@@ -1,11 +1,13 @@
 """`Memory`: the library's one door. The command line and HTTP only wrap it."""
 
+import gc
 import logging
 import os
 import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TextIO, Unpack, cast, overload
 
@@ -134,7 +136,8 @@ class Memory:
 
     def add_trees(self, trees: Iterable[str], id: str | None = None) -> Outcome:
         """Learn bracketed trees, such as `(chef (slice bread))`, as one document. No parser is needed."""
-        return self.add_documents([tree_document(trees, id)])[0]
+        with _collector_paused():
+            return self.add_documents([tree_document(trees, id)])[0]
 
     def ingest(self, *paths: Location, progress: bool = False, **reading: Any) -> Results[Outcome]:
         """Learn files and folders. Keywords: `format`, `encoding`, `text_column`, `id_column` and `id`."""
@@ -347,6 +350,18 @@ class Memory:
         if self.read_only:
             raise ReadOnlyError("this memory was opened read-only")
         return self._writer
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Given trees make many short-lived tuples and no cycles. Looking for some took half the time of learning them."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def _needs_the_graph(job: str) -> InputError:

@@ -38,6 +38,7 @@ class Writer:
 
         head = self.store.head()
         settings = check_settings(self.settings, head.settings if head else None)
+        settings.stored()  # settings that contradict each other are refused before anything is parsed
         stored: dict[str, StoredDocument] = {}
 
         def digests(ids: list[str]) -> dict[str, str]:
@@ -71,6 +72,8 @@ class Writer:
                     )
                     for document in batch
                 ]
+        if head and all(outcome.status == "unchanged" for outcome in outcomes):
+            self.store.put([])  # a store clears up after a crashed writer when it is next written to
         self._prepare(outcomes)
         return outcomes
 

@@ -1,6 +1,7 @@
 """One state of a memory, as tables of counts. Measures are pure functions of this value."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -79,7 +80,7 @@ class Graph:
             if changes.removed
         ]
         size = sum(len(forest.codes) for forest in (added, *removed))
-        if len(self.words) > self.first_phrase or size > max(len(self.built.codes) // 2, 100_000):
+        if len(self.words) >= self.first_phrase or size > max(len(self.built.codes) // 2, 100_000):
             return None
         for forest in removed:
             graph = graph._counting(forest, -1)
@@ -188,6 +189,15 @@ class Graph:
         """Add whole documents to every table, or take them away."""
         if not len(forest.codes):
             return self
+        with ThreadPoolExecutor(1) as thread:  # the slowest table is counted beside the others
+            company = thread.submit(lambda: self.tables["company"].plus(count_company(forest), sign))
+            tables, nodes = self._with_edges(forest, sign)
+            for name, counts in chain(_count_words(forest), count_links(forest, self.words)):
+                tables[name] = tables[name].plus(counts, sign)
+        return replace(self, tables=tables | {"company": company.result()}, nodes=nodes)
+
+    def _with_edges(self, forest: Forest, sign: int) -> tuple[dict[str, Rows], int]:
+        """The tables with the network brought up to date, and the number of nodes."""
         tables, nodes = dict(self.tables), self.nodes
         if self.settings.graph == "constituent":
             edges, phrases, nodes = count_constituents(forest.codes, tables["phrases"], nodes)
@@ -196,12 +206,7 @@ class Graph:
             from distgraph.arrays.cooccurrence import count_cooccurrences
 
             edges = count_cooccurrences(forest, self.settings, self.words)
-        tables["edges"] = tables["edges"].plus(edges, sign)
-        del edges
-        for name, counts in chain(_count_words(forest), count_links(forest, self.words)):
-            tables[name] = tables[name].plus(counts, sign)
-        tables["company"] = tables["company"].plus(count_company(forest), sign)
-        return replace(self, tables=tables, nodes=nodes)
+        return tables | {"edges": tables["edges"].plus(edges, sign)}, nodes
 
 
 def _count_words(forest: Forest) -> Iterator[tuple[str, Counts]]:

@@ -53,3 +53,4 @@ def _warm_up(memory: Memory) -> None:
             scratch.add_trees([tree])
             scratch.relatedness("(b c)", "a")
         scratch.related("a")
+        scratch.explain("(b c)", "a")
