@@ -60,4 +60,5 @@ def main():
                         library.measure(memory)
 
 
-main()
+if __name__ == "__main__":
+    main()

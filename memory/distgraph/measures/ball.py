@@ -7,12 +7,13 @@ directions, so one code grows the ball of the source and that of the target.
 """
 
 import math
+import mmap
 from typing import NamedTuple, cast
 
 import numpy as np
 
 from distgraph.arrays.rows import Rows, row, total, weight
-from distgraph.arrays.types import Floats, Ids, Offsets, borrowing, inlined
+from distgraph.arrays.types import Floats, Ids, Offsets, Values, borrowing, inlined
 
 START, EDGES = 0, 1  # the columns of `Ball.levels`
 # Typed numbers, since numba would compile a function anew for each literal that it is given.
@@ -35,16 +36,27 @@ class Ball(NamedTuple):
     def around(cls, nodes: int) -> "Ball":
         """Room for any search in a graph of this size. The system only provides the pages that get used."""
         entries = 3 * nodes + 1
-        levels = np.empty((nodes + 5, 2), np.int64)
+        levels = _untouched(2 * (nodes + 5), np.int64).reshape(-1, 2)
         levels[0, START] = 1
-        node, earlier, distance = (np.empty(entries, np.int32) for _ in range(3))
-        latest, grown = np.zeros(nodes, np.int32), np.zeros(1, np.int64)
-        return cls(latest, node, earlier, distance, np.empty(entries), levels, np.empty(nodes + 5), grown)
+        node, earlier, distance = (_untouched(entries, np.int32) for _ in range(3))
+        latest, mass = _untouched(nodes, np.int32), _untouched(entries, np.float64)
+        log_scales = _untouched(nodes + 5, np.float64)
+        return cls(latest, node, earlier, distance, mass, levels, log_scales, np.zeros(1, np.int64))
+
+    @property
+    def entries(self) -> int:
+        """How many the last search made."""
+        return int(self.levels[self.grown[0], START])
 
     def level(self, index: int) -> tuple[Ids, Floats]:
         """The nodes of a level and their scaled masses."""
         start, end = self.levels[index : index + 2, START]
         return self.node[start:end], self.mass[start:end]
+
+
+def _untouched(size: int, dtype: type[np.number]) -> Values:
+    """Zeros straight from the system, which takes them back when they are freed, as the allocator may not."""
+    return np.frombuffer(mmap.mmap(-1, size * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY), dtype)
 
 
 class Rules(NamedTuple):

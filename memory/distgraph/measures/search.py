@@ -21,6 +21,7 @@ Barred = tuple[tuple[int, int], ...]
 
 _CORES = os.cpu_count() or 1
 _GROUP = 256  # ends searched in one call: enough to share work, and few enough to spread it over cores
+_KEPT_ENTRIES = 1_500_000  # the scratch space of a larger search is given back
 _NOTHING_BARRED = np.empty((0, 2), np.int32)
 _idle: list[tuple[Ball, Ball]] = []
 
@@ -137,7 +138,7 @@ class Search(NamedTuple):
         if balls is None or len(balls[0].latest) < nodes:
             balls = Ball.around(nodes + nodes // 4), Ball.around(nodes + nodes // 4)
         yield balls
-        if len(_idle) <= _CORES:
+        if len(_idle) <= _CORES and balls[0].entries + balls[1].entries < _KEPT_ENTRIES:
             _idle.append(balls)
 
 

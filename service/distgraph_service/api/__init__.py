@@ -23,7 +23,7 @@ def create_app(memory: Memory, access: Access | None = None) -> FastAPI:
         redirect_slashes=False,
         responses=failures.RESPONSES,
     )
-    app.state.memory, app.state.lanes = memory, Lanes()
+    app.state.memory, app.state.lanes = memory, Lanes(memory)
     for module in pkgutil.iter_modules(routes.__path__):
         app.include_router(import_module(f"{routes.__name__}.{module.name}").router)
     failures.install(app)

@@ -1,9 +1,12 @@
 """Run the library off the event loop, with a lane for each kind of work, so that none can starve another."""
 
+import asyncio
+import os
+from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Literal, TypeVar
 
-from anyio import CapacityLimiter, to_thread
 from fastapi import HTTPException, Request
 
 from distgraph import Memory
@@ -16,20 +19,29 @@ _QUICK_WORD_PAIRS = 100
 
 
 class Lanes:
-    """How many threads each lane may have."""
+    """The threads of each lane, and how many jobs each has in hand."""
 
-    def __init__(self) -> None:
-        self.threads = {"quick": CapacityLimiter(8), "heavy": CapacityLimiter(2), "write": CapacityLimiter(8)}
+    def __init__(self, memory: Memory) -> None:
+        # Quick queries keep a core busy, so more threads would only add scratch space. Pulling mostly waits.
+        quick = 16 if memory.pull else (os.cpu_count() or 1) + 1
+        sizes: dict[Lane, int] = {"quick": quick, "heavy": 2, "write": 8}
+        self.threads = {lane: ThreadPoolExecutor(size, lane) for lane, size in sizes.items()}
+        self.jobs: Counter[Lane] = Counter()
 
 
 async def run(request: Request, lane: Lane, work: Callable[[Memory], T]) -> T:
     """Call `work` with the memory, in a thread."""
-    threads = request.app.state.lanes.threads[lane]
-    if lane != "quick" and threads.statistics().tasks_waiting >= MAX_WAITING:
+    state = request.app.state
+    lanes: Lanes = state.lanes
+    if lane != "quick" and lanes.jobs[lane] >= MAX_WAITING:
         raise HTTPException(
             429, f"{MAX_WAITING} such jobs are waiting, which is the limit", {"Retry-After": "5"}
         )
-    return await to_thread.run_sync(work, request.app.state.memory, limiter=threads)
+    lanes.jobs[lane] += 1
+    try:
+        return await asyncio.get_running_loop().run_in_executor(lanes.threads[lane], work, state.memory)
+    finally:
+        lanes.jobs[lane] -= 1
 
 
 def word_pairs(source: str, target: str) -> int:

@@ -1,6 +1,7 @@
 """Run the API under uvicorn."""
 
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -39,6 +40,7 @@ def serve(memory: Memory, access: Access, listening: socket.socket, say: Callabl
         from distgraph.stores.neo4j.browser import browser_link
 
         say(f"Neo4j Browser: {browser_link(memory.address)}")
+    sys.setswitchinterval(0.001)  # so that a thread that is busy in Python holds up the others for less long
     threading.Thread(target=_warm_up, args=(memory,), daemon=True).start()
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listening])

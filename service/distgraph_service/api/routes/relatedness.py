@@ -17,8 +17,10 @@ from distgraph_service.api.requests import (
     Source,
     Target,
     documented_body,
+    documented_query,
     media_type,
     read_json,
+    read_query,
     read_text,
 )
 
@@ -59,9 +61,10 @@ _RESULT, _RESULTS = TypeAdapter(Relatedness), TypeAdapter(list[Relatedness])
 _BODY = documented_body(json={"type": "array", "items": Pair.model_json_schema()}, csv={"type": "string"})
 
 
-@router.get("/relatedness", response_model=Relatedness)
-async def relatedness(request: Request, query: Annotated[PairQuery, Query()]) -> Response:
+@router.get("/relatedness", response_model=Relatedness, openapi_extra=documented_query(PairQuery))
+async def relatedness(request: Request) -> Response:
     """How related a target is to a source."""
+    query = read_query(request, PairQuery)
     lane = lane_for(query.source, query.target, query.measure, query.extra_steps)
     result = await run(
         request, lane, lambda memory: memory.relatedness(query.source, query.target, **query.options())
