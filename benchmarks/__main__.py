@@ -2,18 +2,20 @@
 
 import argparse
 import lzma
+import os
 import random
 import shutil
 import tempfile
 from pathlib import Path
 
 from benchmarks import doors, ingest, library
-from benchmarks.timing import heading, rated_pairs
+from benchmarks.timing import command, duration, heading, rated_pairs, row, spread, timed
 from distgraph import Memory
+from tests.neo4j_server import PASSWORD, running
 from tests.support import shared
 
 SIZES = {"small": 200, "tenth": 10, "whole": 1}  # one paragraph in so many
-PARTS = ("ingest", "command", "http", "library")
+PARTS = ("ingest", "command", "http", "library", "neo4j")
 
 
 def write_corpus(folder, every):
@@ -21,6 +23,24 @@ def write_corpus(folder, every):
     for path in shared("corpus").iterdir():
         with lzma.open(path, "rt", encoding="utf-8") as file:
             (folder / path.stem).write_text("\n\n".join(file.read().split("\n\n")[::every]), encoding="utf-8")
+
+
+def on_neo4j(scratch, pairs):
+    """The main jobs again, on a server that shares the same cores."""
+    os.environ.update(NEO4J_PASSWORD=PASSWORD)
+    with running(scratch / "neo4j", heap="4g", page_cache="4g", brief=False) as server:
+        row(
+            "Neo4j: raw text to a queryable memory",
+            duration(timed(command, "ingest", scratch / "text", "--db", server.uri)),
+        )
+        seconds = [timed(command, "relatedness", *pair, "--db", server.uri) for pair in pairs[:3]]
+        row("Neo4j: `distgraph relatedness`, a new process", duration(sorted(seconds)[1]))
+        for pull in (False, True):
+            with Memory(server.uri, pull=pull) as memory:
+                seconds = [timed(memory.relatedness, *pair, measure="activation") for pair in pairs[:200]]
+                row(f"Neo4j: one MEN pair, `activation`{', `--pull`' * pull}", spread(seconds[50:]))
+        with Memory(server.uri) as memory:
+            library.writes(memory, "Neo4j: ")
 
 
 def main():
@@ -38,9 +58,9 @@ def main():
         heading(size)
         with tempfile.TemporaryDirectory() as scratch:
             db = (arguments.keep or Path(scratch)) / f"{size}.db"
+            write_corpus(Path(scratch, "text"), SIZES[size])
             if "ingest" in arguments.parts:
                 db.unlink(missing_ok=True)
-                write_corpus(Path(scratch, "text"), SIZES[size])
                 ingest.measure(Path(scratch, "text"), db)
             with Memory(db) as memory:
                 pairs = [pair[:2] for pair in rated_pairs(memory, "men")]
@@ -48,7 +68,7 @@ def main():
             if "command" in arguments.parts:
                 doors.command_line(db, pairs[0])
             for part in filter(
-                arguments.parts.__contains__, ("http", "library")
+                arguments.parts.__contains__, ("http", "library", "neo4j")
             ):  # these write, so each gets a copy
                 copy = Path(scratch, f"{part}.db")
                 for path in db.parent.glob(f"{db.name}*"):
@@ -58,6 +78,8 @@ def main():
                 else:
                     with Memory(copy) as memory:
                         library.measure(memory)
+            if "neo4j" in arguments.parts:
+                on_neo4j(Path(scratch), pairs)
 
 
 if __name__ == "__main__":

@@ -115,7 +115,7 @@ def features(memory, words):
         row(name, f"median {duration(np.median(seconds[1:]))}")
 
 
-def writes(memory, training):
+def writes(memory, where="", beside=""):
     with lzma.open(shared("corpus", "framenet.txt.xz"), "rt") as file:
         sentences = random.Random(4).sample(file.read().split("\n\n"), 1100)
 
@@ -124,15 +124,16 @@ def writes(memory, training):
         assert memory.relatedness("bread", "knife").score
 
     memory.add(A, "one-warm")
+    memory.stats()
     row(
-        "Learn one sentence, then query",
+        f"{where}Learn one sentence, then query",
         spread([timed(learn_and_ask, number) for number in range(100)]),
-        f"retraining word2vec: {duration(training)}",
+        beside,
     )
     memory.forget("one-warm", *(f"one-{number}" for number in range(100)))
     learning = timed(memory.add, "\n\n".join(sentences[100:]), "thousand")
     row(
-        "Forget 1,000 sentences",
+        f"{where}Forget 1,000 sentences",
         duration(timed(memory.forget, "thousand")),
         f"learning them: {duration(learning)}",
     )
@@ -144,4 +145,4 @@ def measure(memory):
     training = related(memory, matrix, labels, words)
     del matrix, labels
     features(memory, words)
-    writes(memory, training)
+    writes(memory, beside=f"retraining word2vec: {duration(training)}")

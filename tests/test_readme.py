@@ -1,0 +1,67 @@
+"""The README's examples give the output that it shows, and the docs' links lead somewhere."""
+
+import doctest
+import re
+import shlex
+import shutil
+
+import httpx
+import pytest
+
+from distgraph import memory
+from tests.support import ROOT, distgraph, serving
+
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def curl(url, arguments):
+    """What curl prints, for the few options that the README uses."""
+    options = {
+        flag: value
+        for flag, value in zip(arguments, arguments[1:], strict=False)
+        if flag in ("-X", "-H", "-d")
+    }
+    address = next(argument for argument in arguments if "localhost" in argument).replace(
+        "localhost:8000", url
+    )
+    headers = [options["-H"].split(": ")] if "-H" in options else []
+    method = options.get("-X", "POST" if "-d" in options else "GET")
+    return httpx.request(method, address, content=options.get("-d"), headers=headers, timeout=300).text
+
+
+def outputs(folder):
+    """Each `$` command of the README, what it is shown to print, and what it does print."""
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    blocks = "".join(re.findall(r"```console\n(.*?)```", README, re.DOTALL))
+    with serving("examples/corpus", cwd=folder) as (url, _):
+        for example in re.split(r"^\$ ", blocks, flags=re.MULTILINE)[1:]:
+            command, _, shown = example.partition("\n")
+            program, *arguments = shlex.split(command)
+            printed = curl(url, arguments) if program == "curl" else distgraph(*arguments, cwd=folder).stdout
+            yield command, shown.strip(), printed.strip()
+
+
+def test_the_commands(tmp_path):
+    examples = list(outputs(tmp_path))
+    assert len(examples) == README.count("\n$ ")
+    for command, shown, printed in examples:
+        assert shown, command
+        assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+
+
+def test_the_python(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    results = doctest.testfile(str(ROOT / "README.md"), module_relative=False, encoding="utf-8")
+    assert (results.failed, results.attempted) == (0, README.count(">>>"))
+
+
+def test_the_example_in_the_docstring():
+    assert doctest.testmod(memory) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
+)
+def test_links(page):
+    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
