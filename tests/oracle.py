@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from hypothesis import strategies as st
 
@@ -48,9 +49,7 @@ def word_activation(edges, source, target, extra, weights, barred=()):
     weigh = math.log1p if weights == "log" else float
     paths = simple_paths(edges, source, target, extra, barred) or simple_paths(edges, source, target, extra)
     return sum(
-        math.prod(
-            weigh(edges[a][b]) / sum(map(weigh, edges[a].values())) for a, b in zip(p, p[1:], strict=False)
-        )
+        math.prod(weigh(edges[a][b]) / sum(map(weigh, edges[a].values())) for a, b in pairwise(p))
         for p in paths
     )
 

@@ -112,7 +112,7 @@ def test_every_command_is_documented(name):
 
 
 def test_help_loads_no_heavy_library():
-    code = "import sys; from distgraph_service.cli import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
+    code = "import sys, distgraph_service.cli as c; c.main(['--help'], standalone_mode=False); print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()

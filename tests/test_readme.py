@@ -4,6 +4,7 @@ import doctest
 import re
 import shlex
 import shutil
+from itertools import pairwise
 
 import httpx
 import pytest
@@ -16,11 +17,7 @@ README = (ROOT / "README.md").read_text(encoding="utf-8")
 
 def curl(url, arguments):
     """What curl prints, for the few options that the README uses."""
-    options = {
-        flag: value
-        for flag, value in zip(arguments, arguments[1:], strict=False)
-        if flag in ("-X", "-H", "-d")
-    }
+    options = {flag: value for flag, value in pairwise(arguments) if flag in ("-X", "-H", "-d")}
     address = next(argument for argument in arguments if "localhost" in argument).replace(
         "localhost:8000", url
     )

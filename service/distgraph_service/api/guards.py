@@ -36,8 +36,8 @@ class Access:
         is_loopback = address.is_loopback if address else host == "localhost"
         if not (key or is_loopback or os.environ.get("DISTGRAPH_NO_API_KEY") == "1"):
             raise InputError(
-                f"listening on {host or 'every address'} would open the memory to other machines. Set DISTGRAPH_API_KEY, "
-                "or DISTGRAPH_NO_API_KEY=1 if something else keeps them out."
+                f"listening on {host or 'every address'} would open the memory to other machines. "
+                "Set DISTGRAPH_API_KEY, or DISTGRAPH_NO_API_KEY=1 if something else keeps them out."
             )
         return cls(
             key, tuple(os.environ.get("DISTGRAPH_ALLOWED_HOSTS", "").lower().replace(",", " ").split())
@@ -56,7 +56,7 @@ class Access:
             )
         host = headers.get("host", "").lower()
         name = host.partition("]")[0][1:] if host.startswith("[") else host.partition(":")[0]
-        # A page can point its own domain at this machine, and is then of the same origin. It cannot do that to an address.
+        # A page can point its own domain at this machine, and so be of our origin. An address cannot be pointed.
         if name != "localhost" and name not in self.hosts and not _address(name):
             return failure(
                 403, "this host name is not allowed; set DISTGRAPH_API_KEY, or DISTGRAPH_ALLOWED_HOSTS"
