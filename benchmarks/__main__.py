@@ -72,7 +72,7 @@ def main():
             ):  # these write, so each gets a copy
                 copy = Path(scratch, f"{part}.db")
                 for path in db.parent.glob(f"{db.name}*"):
-                    shutil.copyfile(path, str(copy) + path.name.removeprefix(db.name))
+                    shutil.copy2(path, str(copy) + path.name.removeprefix(db.name))
                 if part == "http":
                     doors.http(copy, pairs)
                 else:

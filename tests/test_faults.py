@@ -122,13 +122,23 @@ def test_no_room_for_the_saved_arrays(memory, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("kept", [None, 0, 0.01, 0.5, 0.999, 1])
 def test_saved_arrays_that_are_stale_cut_short_or_gone(saved, kept):
+    assert saved.relatedness("a", "b").distance == 2  # it now has the file mapped
     saved.add_trees(["(b c)"])
     cache = Path(f"{saved.address}-arrays")
     if kept is None:
         cache.unlink()
     else:
         os.truncate(cache, int(cache.stat().st_size * kept))
-    assert distance(saved.address, "a", "c") == 4
+    assert saved.relatedness("a", "c").distance == distance(saved.address, "a", "c") == 4
+
+
+def test_saved_arrays_that_were_overwritten_in_place(saved):
+    assert saved.relatedness("a", "b").distance == 2
+    with Path(f"{saved.address}-arrays").open("r+b") as cache:
+        size = len(cache.readline() and cache.read())
+        cache.seek(-size, os.SEEK_END)
+        cache.write(bytes(size))
+    assert distance(saved.address, "a", "b") == saved.relatedness("a", "b").distance == 2
 
 
 def test_a_store_replaced_by_another(saved, tmp_path):

@@ -34,7 +34,7 @@ class Follower:
 
     def graph(self, head: Head) -> "Graph":
         """The graph at `head` or later."""
-        graph = self._graph
+        graph = self._graph if self._graph and self._graph.is_intact() else None
         if graph and graph.head.token == head.token:
             return graph
         if graph and self._slow_writes and head.version == graph.head.version + 1:
@@ -102,8 +102,9 @@ class Follower:
 
     def _advanced(self, graph: "Graph | None") -> "Graph | None":
         """The graph brought up to date, if that is possible and cheaper than starting again."""
-        head = self._store.head()
-        if not graph or (head and head.token == graph.head.token):
+        if not graph or not graph.is_intact():
+            return None
+        if (head := self._store.head()) and head.token == graph.head.token:
             return graph
         changes = self._store.changes(graph.head)
         if changes.removed or changes.from_scratch:  # the writer may have died, or be on another machine

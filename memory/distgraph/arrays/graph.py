@@ -55,6 +55,7 @@ class Graph:
     recent: Forest  # and those added since
     removed: frozenset[int] = frozenset()  # the keys of documents, in either, that no longer count
     drift: int = 0  # symbols added or removed since
+    is_intact: Callable[[], bool] = field(default=lambda: True)  # not if its mapped file has been written to
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod

@@ -1,7 +1,8 @@
 """Save a freshly built graph in one file, and map it back without reading it.
 
 The file is a line of JSON, then each array at an aligned offset. One that is missing, cut short or written by
-another release is simply not used.
+another release is simply not used. Nor is one that has been written to since: a checksum would mean reading it all,
+so the file is given a time stamp in the past, which its header repeats and any write would change.
 """
 
 import json
@@ -9,7 +10,9 @@ import math
 import mmap
 import os
 import secrets
+import time
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -37,6 +40,7 @@ def save(graph: Graph, path: Path) -> None:
         arrays += [table.indptr, table.columns, table.values, totals]
     header = {
         "layout": _LAYOUT,
+        "stamp": (stamp := int(time.time()) // 2 * 2 - 10),  # the coarsest file systems keep even seconds
         "head": graph.head,
         "numbers": [graph.first_phrase, graph.nodes],
         "arrays": [[array.dtype.str, array.shape] for array in arrays],
@@ -51,6 +55,7 @@ def save(graph: Graph, path: Path) -> None:
                 file.write(np.ascontiguousarray(array).data)
             file.flush()
             os.fsync(file.fileno())
+        os.utime(draft, (stamp, stamp))
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -60,28 +65,29 @@ def load(path: Path) -> Graph | None:
     """The saved graph. Its head says which state it is, and the caller must check that against the store."""
     if not (mapped := _mapped(path)):
         return None
-    header, arrays = mapped
+    header, arrays, status = mapped
     words, forms = (Names(next(arrays).tobytes().decode().split("\n")[:-1]) for _ in range(2))
     forest = Forest(*islice(arrays, len(Forest._fields)))
     tables = {name: Rows.from_csr(*islice(arrays, 4)) for name in TABLES}
     first_phrase, nodes = header["numbers"]
     none = read_forest([], words, forms)
-    return Graph(Head(*header["head"]), words, forms, first_phrase, nodes, tables, forest, none)
+    head, is_intact = Head(*header["head"]), partial(_is_intact, path, status)
+    return Graph(head, words, forms, first_phrase, nodes, tables, forest, none, is_intact=is_intact)
 
 
 def contents(path: Path) -> tuple[Head, Offsets] | None:
     """Which state is saved, and the document key of each of its sentences."""
     if not (mapped := _mapped(path)):
         return None
-    header, arrays = mapped
+    header, arrays, _ = mapped
     return Head(*header["head"]), Forest(*islice(arrays, 2, 2 + len(Forest._fields))).documents
 
 
-def _mapped(path: Path) -> tuple[Any, Iterator[NDArray[Any]]] | None:
+def _mapped(path: Path) -> tuple[Any, Iterator[NDArray[Any]], os.stat_result] | None:
     try:
         with path.open("rb") as file:
-            header = json.loads(file.readline(1 << 16))
-            if header["layout"] != _LAYOUT:
+            header, status = json.loads(file.readline(1 << 16)), os.fstat(file.fileno())
+            if header["layout"] != _LAYOUT or header["stamp"] != status.st_mtime:
                 return None
             # A private mapping is writable, so kernels need compiling for one type of array only.
             offset, memory = file.tell(), mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
@@ -92,7 +98,16 @@ def _mapped(path: Path) -> tuple[Any, Iterator[NDArray[Any]]] | None:
             offset += arrays[-1].nbytes
     except (OSError, ValueError, KeyError, TypeError):
         return None
-    return header, iter(arrays)
+    return header, iter(arrays), status
+
+
+def _is_intact(path: Path, mapped: os.stat_result) -> bool:
+    """Deleting or replacing the file leaves a mapping whole, but writing to it does not."""
+    try:
+        now = path.stat()
+    except OSError:
+        return True
+    return now.st_ino != mapped.st_ino or now.st_mtime == mapped.st_mtime
 
 
 def _packed(names: Names) -> NDArray[np.uint8]:
