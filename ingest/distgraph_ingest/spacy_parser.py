@@ -1,10 +1,13 @@
 """Parse with any spaCy pipeline that has a dependency parser, using only spaCy's public interface."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span
 
 from distgraph_ingest.dependencies import encoded_tree
@@ -18,6 +21,7 @@ Parsed = list[tuple[str, str]]  # the text and the encoded tree of each sentence
 
 # The models know "he's" and not "he’s". One character stands for one, so offsets still fit the original.
 _PLAIN = str.maketrans("‘’ʼ“”‐‑", "'''\"\"--")
+_DASH = r"""[.,;:!?'")\]]{0,3}(?:--+|—)['"(\[]{0,3}"""
 
 
 def load_pipeline(folder: Path) -> Language:
@@ -28,7 +32,19 @@ def load_pipeline(folder: Path) -> Language:
         raise ParserError(f"spaCy cannot load the model in {folder}: {error}") from error
     if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
         raise ParserError(f"the model in {folder} has no dependency parser; choose a pipeline that has one")
+    if nlp.lang == "en" and isinstance(nlp.tokenizer, Tokenizer):
+        _split_at_dashes(nlp)
     return nlp
+
+
+def _split_at_dashes(nlp: Language) -> None:
+    """spaCy splits at a dash only between two letters, and so makes words of `said--` and `papa.--You`."""
+    rules: Any = nlp.tokenizer
+    if not (rules.prefix_search and rules.suffix_search and rules.infix_finditer):
+        return
+    rules.prefix_search = re.compile(f"^--+|{rules.prefix_search.__self__.pattern}").search
+    rules.suffix_search = re.compile(f"(?<!-)--+$|{rules.suffix_search.__self__.pattern}").search
+    rules.infix_finditer = re.compile(f"{_DASH}|{rules.infix_finditer.__self__.pattern}").finditer
 
 
 class SpacyParser:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from distgraph_ingest.parsers import ParserChoice, parse_text
 from distgraph_ingest.prose import MAX_PASSAGE, paragraphs
 from distgraph_ingest.sources import text_document
-from distgraph_ingest.tree import Join, Relation, bracketed, decode
+from distgraph_ingest.tree import Join, Relation, Word, bracketed, decode
 from tests.ingest.reading import run, sentences, trees
 from tests.support import ROOT, A, B
 
@@ -125,3 +125,10 @@ def test_the_examples_in_the_manual_are_true():
     rows = re.findall(r"^\| (.+\.) \| `(\(.+\))` \|", (ROOT / "docs" / "parsing.md").read_text("utf-8"), re.M)
     assert len(rows) > 5
     assert [(text, *trees(text)) for text, _ in rows] == rows
+
+
+@pytest.mark.parametrize("dash", [".--", ",-- ", "-- ", " --", "----", ".—", '!--"', "--"])
+def test_a_dash_is_never_part_of_a_word(dash):
+    sentences = parse_text(f"The chef sliced the bread{dash}Farmers grow the wheat.", ParserChoice())
+    forms = [symbol.form for found in sentences for symbol in decode(found.tree) if isinstance(symbol, Word)]
+    assert forms == ["chef", "sliced", "bread", "farmers", "grow", "wheat"]
