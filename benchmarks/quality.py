@@ -1,6 +1,6 @@
 """Agreement with human ratings: `association` beside three trained baselines, on the same lemmas and rows.
 
-    python -m benchmarks.quality corpus.db ../shared/ratings
+    python -m benchmarks.quality CORPUS.db RATINGS_FOLDER
 
 It runs on the memory's whole text and on every tenth paragraph of it. A row counts if its two sides differ and
 each of its words occurs 5 times. The constants of `association` were chosen on half A of each file. Baselines are

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from distgraph_service.cli import main
-from tests.support import ROOT, A, C
+from tests.support import ROOT, A, C, distgraph
 
 COMMANDS = main.list_commands(None)
 
@@ -67,6 +68,15 @@ def test_score_keeps_rows_and_columns(run, tmp_path):
         ("", "absent"),
     ]
     assert (scored[3]["Source"], scored[3]["source_reading"]) == ("'=cmd", "'=cmd")
+
+
+def test_score_writes_utf8_in_any_locale(run, tmp_path):
+    run("ingest", "--format", "trees", "-", input="(café 茶)")
+    (tmp_path / "pairs.csv").write_text("source,target\ncafé,茶\n", encoding="utf-8")
+    scored = distgraph(
+        "score", "pairs.csv", env={**os.environ, "PYTHONIOENCODING": "cp1252"}, encoding="utf-8"
+    )
+    assert scored.stdout.splitlines()[1].startswith("café,茶,association,0.")
 
 
 def test_control_characters_do_not_reach_the_terminal(run):

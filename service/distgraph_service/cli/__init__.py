@@ -1,6 +1,7 @@
 """The `distgraph` command. Each module of `commands` holds one, as `command`."""
 
 import gc
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -50,5 +51,7 @@ def main(context: click.Context, db: str | None) -> None:
     distgraph relatedness "slice bread" knife
     """
     gc.set_threshold(50_000)  # imports and ingests make many objects and little garbage
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a redirected table must not depend on the locale
+        sys.stdout.reconfigure(encoding="utf-8")
     if db and context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"db": db}}
