@@ -45,7 +45,7 @@ def ingest(place, started):
 
 
 def run_until_killed(place, seconds):
-    """Returns how long the ingest ran."""
+    """Returns how long the ingest took if it ended before it could be killed, and otherwise None."""
     with Memory(**place) as memory:
         memory.add_documents([OLD])
     context = multiprocessing.get_context("forkserver")
@@ -57,9 +57,10 @@ def run_until_killed(place, seconds):
     start = time.monotonic()
     while started.is_set() and time.monotonic() - start < seconds:
         time.sleep(0.001)
+    took = None if started.is_set() else time.monotonic() - start
     process.kill()
     process.join()
-    return time.monotonic() - start
+    return took
 
 
 def kill_and_rerun(new_place, times, seed=0):
@@ -69,8 +70,10 @@ def kill_and_rerun(new_place, times, seed=0):
         clean.add_documents(documents)
         final, whole = state(clean), clean.documents()
     duration, draw, finished = run_until_killed(new_place(), 300), random.Random(seed), Counter()
-    for _ in range(times):
-        run_until_killed(place := new_place(), draw.uniform(0, duration))
+    while finished.total() < times:
+        if took := run_until_killed(place := new_place(), draw.uniform(0, 1.1 * duration)):
+            duration = took  # a server gets faster as it warms up
+            continue
         with Memory(**place, workers=1) as memory, Memory(":memory:") as expected:
             done = {document.id for document in memory.documents() if document in whole}
             expected.add_documents([OLD, *(document for document in documents if document.id in done)])
