@@ -67,9 +67,7 @@ def main():
             random.Random(0).shuffle(pairs)
             if "command" in arguments.parts:
                 doors.command_line(db, pairs[0])
-            for part in filter(
-                arguments.parts.__contains__, ("http", "library", "neo4j")
-            ):  # these write, so each gets a copy
+            for part in sorted({"http", "library"} & {*arguments.parts}):  # these write, so each gets a copy
                 copy = Path(scratch, f"{part}.db")
                 for path in db.parent.glob(f"{db.name}*"):
                     shutil.copy2(path, str(copy) + path.name.removeprefix(db.name))

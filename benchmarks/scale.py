@@ -13,11 +13,13 @@ from benchmarks.timing import duration, spread, timed, watched
 from distgraph import Memory
 from tests.support import DISTGRAPH
 
+_PP = "({} ({} {}))"
+_CLAUSE = f"({{}} (({{}} {{}}) {_PP}))"
 SHAPES = [
-    "({} (({} {}) ({} ({} {}))))",
-    "(({} {}) (({} ({} {})) ({} (({} {}) ({} ({} {}))))))",
-    "((({} {}) ({} {})) ({} (({} (({} {}) ({} {}))) ({} (({} {}) ({} ({} ({} ({} ({} {})))))))))",
-]
+    _CLAUSE,
+    f"({_CLAUSE} {_CLAUSE})",
+    f"(({_PP} {_CLAUSE}) ({_PP} ({{}} {_CLAUSE})))",
+]  # 6, 12 and 19 words
 
 
 def generate(path, words, draw):
