@@ -34,7 +34,8 @@ from distgraph_ingest.spool import spooled
 
 _APPLICATION_ID = 0x44475246  # "DGRF"
 _PATIENCE = 600.0  # seconds to wait for another writer
-_SETTLED = 2.5  # seconds after which even a coarse file system would give a new write a new time stamp
+# Seconds after which a new write is sure of a new time stamp: where stamps have fractions, and where they do not.
+_SETTLED, _SETTLED_COARSE = 0.05, 2.5
 _SMALLEST_PAGE = 512
 _ROWS = 5000
 
@@ -62,7 +63,7 @@ class SqliteStore:
         self.address = os.fspath(path)
         self._path = Path(os.path.realpath(Path(path).expanduser()))
         self._files = (str(self._path), f"{self._path}-wal")
-        self._seen: tuple[list[tuple[int, int, int]], Head | None] | None = None
+        self._seen: tuple[list[tuple[int, ...]], Head | None] | None = None
         self._writing = threading.Lock()  # threads queue here, which is quicker than SQLite's sleeps
 
     def head(self) -> Head | None:
@@ -71,7 +72,10 @@ class SqliteStore:
             return None
         if (seen := self._seen) and seen[0] == stamps:
             return seen[1]
-        settled = time.time() - max(stamp[2] for stamp in stamps) / 1e9 > _SETTLED
+        # A commit shows only some time after its last write to the log, so a log's stamp proves nothing.
+        *_, modified, changed = stamps[0]
+        age = time.time() - max(modified, changed) / 1e9
+        settled = len(stamps) == 1 and age > (_SETTLED if modified % 10**9 else _SETTLED_COARSE)
         with self._transaction() as db:
             head = _head(db) if self._is_memory(db) else None
         self._seen = (stamps, head) if settled else None
@@ -167,9 +171,9 @@ class SqliteStore:
     def close(self) -> None:
         """No connection outlives a call."""
 
-    def _stamps(self) -> list[tuple[int, int, int]]:
+    def _stamps(self) -> list[tuple[int, ...]]:
         """What the file system says of the file and its log. A commit changes one of them."""
-        stamps = []
+        stamps: list[tuple[int, ...]] = []
         for name in self._files:
             try:
                 stat = os.stat(name)  # noqa: PTH116 (every query passes here, and Path is slower)
@@ -178,7 +182,7 @@ class SqliteStore:
             except OSError as error:
                 raise StoreError(f"cannot open {self.address}: {error.strerror}") from error
             if stat.st_size:
-                stamps.append((stat.st_ino, stat.st_size, max(stat.st_mtime_ns, stat.st_ctime_ns)))
+                stamps.append((stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
         return stamps
 
     def _is_memory(self, db: sqlite3.Connection) -> bool:
