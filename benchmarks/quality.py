@@ -4,7 +4,7 @@
 
 It runs on the memory's whole text and on every tenth paragraph of it. A row counts if its two sides differ and
 each of its words occurs 5 times. The constants of `association` were chosen on half A of each file. Baselines are
-cached; training the tuned word2vec on 7 million words takes over ten minutes.
+cached; training the tuned word2vec on 7 million words takes about seven minutes.
 """
 
 import argparse
