@@ -90,5 +90,5 @@ def test_rows_follow_a_dense_table_and_leave_earlier_states_alone(batches):
 def test_outgrowing_the_room_for_words(memory):
     memory.add_trees(["(eat food)"])
     memory.stats()
-    memory.add_trees([f"(eat food{n})" for n in range(5000)])
-    assert (memory.stats().words, memory.relatedness("food", "food4999").distance) == (5002, 4)
+    memory.add_trees([f"(eat food{n})" for n in range(33_000)])
+    assert (memory.stats().words, memory.relatedness("food", "food32999").distance) == (33_002, 4)

@@ -63,7 +63,7 @@ class Graph:
         """Count everything from scratch."""
         words, forms = Names(), Names()
         forest = read_forest(changes.added, words, forms)
-        room = len(words) + len(words) // 4 + 4096
+        room = len(words) + len(words) // 4 + 32_768  # outgrowing it means building anew
         tables = dict.fromkeys(TABLES, Rows.of(dtype=np.int32))
         if Settings(**changes.head.settings).graph == "cooccurrence":  # 1/distance counts in tiny units
             tables["edges"] = tables["phrases"] = Rows.of()
