@@ -14,9 +14,7 @@ from distgraph.stores.base import StoredDocument
 def stats(graph: Graph, documents: Sequence[StoredDocument]) -> Stats:
     """Count what is there now; a node that has been forgotten keeps its number, but has no edges."""
     edges = graph.tables["edges"]
-    degrees = np.zeros(edges.height, np.int64)
-    degrees[: len(edges.indptr) - 1] = np.diff(edges.indptr)
-    degrees[edges.changed] = edges.changed_spans[:, 1] - edges.changed_spans[:, 0]
+    degrees = edges.lengths(np.arange(edges.height))
     sizes = graph.document_sizes()  # from the graph, so that all the numbers are of one state
     settings = graph.settings.stored()
     contents = json.dumps([settings, sorted(document.digest for document in documents)], sort_keys=True)
