@@ -91,3 +91,11 @@ def test_a_very_long_path_keeps_its_log_and_is_not_taken_for_none(memory):
 def test_a_lone_word_is_known_and_has_no_path(memory):
     memory.add_trees(["(a)", "(b c)"])
     assert [result.activation for result in memory.score([("a", "b"), ("b", "a"), ("a", "a")])] == [0, 0, 1]
+
+
+def test_a_search_that_outgrows_its_hash_table_loses_nothing(memory):
+    count = 70_000
+    memory.add_trees([f"(w{n} {hub})" for n in range(count) for hub in ("left", "right")])
+    results = memory.score([("left", "right"), ("w0", "w1"), ("w5", "left")], measure="activation")
+    assert [result.score for result in results] == pytest.approx([1 / 8, 1 / (4 * count), 1 / 4], rel=1e-9)
+    assert memory.related("left", 1, measure="activation")[0].word == "right"

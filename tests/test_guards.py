@@ -95,10 +95,11 @@ def test_heavy_queries_do_not_starve_quick_ones(client, memory, monkeypatch):
     memory.add_trees(["(a b)"])
     running, finish = threading.Event(), threading.Event()
 
-    def endless(*_, **__):
-        running.set()
-        finish.wait(60)
-        return []
+    def endless(pairs, score=memory.score, **options):
+        if not pairs:
+            running.set()
+            finish.wait(60)
+        return score(pairs, **options)
 
     monkeypatch.setattr(memory, "score", endless)
     with ThreadPoolExecutor(50) as threads:

@@ -1,10 +1,13 @@
+import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
+import httpx
 import pytest
 
 from distgraph_ingest.document import Analysed, Sentence
+from distgraph_service.api import create_app
 from tests.support import A, B, C
 
 
@@ -102,3 +105,24 @@ def test_an_ingest_in_progress_blocks_neither_queries_nor_other_writes(client, m
         assert not ingest.done()
         finish.set()
     assert client.get("/relatedness?source=c&target=late").json()["score"] == 0
+
+
+def test_requests_that_wait_together_each_get_their_own_answer(memory):
+    memory.add_trees([f"(w{n} (w{n + 1} w{n * n % 11}))" for n in range(12)])
+    asked = [
+        {"source": f"w{n % 12}", "target": "(w1" if n % 7 == 3 else f"w{n % 5}"}
+        | ({"measure": "activation"} if n % 20 > 15 else {})
+        for n in range(100)
+    ]
+
+    async def at_once():
+        transport = httpx.ASGITransport(create_app(memory))
+        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
+            return await asyncio.gather(*(client.get("/relatedness", params=query) for query in asked))
+
+    for query, response in zip(asked, asyncio.run(at_once()), strict=True):
+        if query["target"] == "(w1":
+            assert (response.status_code, "unbalanced" in response.text) == (422, True)
+            assert "pair" not in response.text
+        else:
+            assert response.json()["score"] == pytest.approx(memory.relatedness(**query).score, rel=1e-10)

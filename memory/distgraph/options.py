@@ -9,6 +9,7 @@ Measure = Literal["association", "activation", "similarity", "walk"]
 Role = Literal["agent", "patient", "instrument", "location", "recipient", "time", "modifier"]
 Weights = Literal["log", "raw", "ppmi"]
 
+MEASURES, ROLES, WEIGHTS = get_args(Measure), get_args(Role), get_args(Weights)
 DEFAULT_MEASURE: Measure = "association"
 PARTS_OF_SPEECH = (
     *("NOUN", "PROPN", "VERB", "ADJ", "ADV", "ADP", "AUX", "CCONJ", "DET"),
@@ -56,11 +57,11 @@ class Options:
     )
 
     def __post_init__(self) -> None:
-        check_choice("measure", self.measure, get_args(Measure))
-        check_choice("weights", self.weights, get_args(Weights))
+        check_choice("measure", self.measure, MEASURES)
+        check_choice("weights", self.weights, WEIGHTS)
         check_range("extra_steps", self.extra_steps, 0, 2)
         if self.role is not None:
-            check_choice("role", self.role, get_args(Role))
+            check_choice("role", self.role, ROLES)
             if self.measure != "association":
                 raise InputError(f"roles belong to the measure association; {self.measure} has none")
         if self.steps is not None:

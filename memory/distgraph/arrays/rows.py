@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from distgraph.arrays.types import Floats, Ids, Integers, Offsets, Values, borrowing, inlined
+from distgraph.arrays.types import Floats, Ids, Integers, Offsets, Values, borrowing, inlined, prefetch
 
 RAW, LOG = 0, 1  # how a count becomes a weight; these index a row's totals
 
@@ -109,6 +109,12 @@ class Rows(NamedTuple):
         place = columns.searchsorted(np.int32(column))
         return float(values[place]) if place < len(columns) and columns[place] == column else 0.0
 
+    def column(self, indexes: Integers, column: int) -> Floats:
+        """The value that each of these rows has in one column."""
+        values = np.empty(len(indexes))
+        _column(self, _ids(indexes), column, values)
+        return values
+
     def lengths(self, indexes: Integers) -> Offsets:
         """How many cells each of these rows has."""
         lengths = np.empty(len(indexes), np.int64)
@@ -196,6 +202,25 @@ def total(table: Rows, index: int, scale: int) -> float:
     return table.totals[index, scale] if index < len(table.totals) else 0.0
 
 
+@inlined
+def expect_span(table: Rows, index: int) -> None:
+    """Rows lie far apart, and waiting for each in turn is most of a search. Call this well before `row`."""
+    prefetch(table.indptr, index)
+
+
+@inlined
+def expect_columns(table: Rows, index: int) -> None:
+    """Call this between `expect_span` and `row`."""
+    prefetch(table.columns, table.indptr[min(index, len(table.indptr) - 1)])
+
+
+@inlined
+def expect_weights(table: Rows, index: int) -> None:
+    """Likewise, for the row's values and its `total`."""
+    prefetch(table.values, table.indptr[min(index, len(table.indptr) - 1)])
+    prefetch(table.totals, 2 * index)
+
+
 def _ids(indexes: Integers) -> Ids:
     return np.ascontiguousarray(indexes, np.int32)
 
@@ -272,6 +297,14 @@ def _merge(table: Rows, touched: Ids, bounds: Offsets, columns: Ids, values: Flo
 def _lengths(table: Rows, indexes: Ids, lengths: Offsets) -> None:
     for place in range(len(indexes)):
         lengths[place] = len(row(table, indexes[place])[0])
+
+
+@borrowing
+def _column(table: Rows, indexes: Ids, column: int, found: Floats) -> None:
+    for place in range(len(indexes)):
+        columns, values = row(table, indexes[place])
+        cell = search(columns, column)
+        found[place] = values[cell] if cell < len(columns) and columns[cell] == column else 0
 
 
 @borrowing

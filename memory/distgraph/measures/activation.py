@@ -84,10 +84,16 @@ def search(graph: Graph, options: Options) -> Search:
 
 def arrivals(graph: Graph, pairs: Sequence[Pair], options: Options) -> list[Arrival]:
     """The activation and distance of each pair."""
-    trees = {tree for pair in pairs for tree in (pair.source, pair.target)}
-    known = {tree: places(tree, graph.words.__getitem__, graph.phrase) for tree in trees}
-    terms = [routes(known[pair.source], known[pair.target]) for pair in pairs]
-    arrived = search(graph, options).arrivals(route for pair in terms for route, _ in pair)
+    number, known = graph.words, dict[Tree, list[Place]]()
+    terms = []
+    for source, target, _ in pairs:
+        if len(source) == len(target) == 1:
+            terms.append([(Route(number[source[0][0]], number[target[0][0]]), 1.0)])
+            continue
+        for tree in {source, target}.difference(known):
+            known[tree] = places(tree, number.__getitem__, graph.phrase)
+        terms.append(routes(known[source], known[target]))
+    arrived = search(graph, options).arrivals([route for pair in terms for route, _ in pair])
     return [combine(pair, arrived) for pair in terms]
 
 

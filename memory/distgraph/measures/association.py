@@ -18,12 +18,14 @@ from distgraph.measures.association_parts import Part, split
 from distgraph.measures.association_terms import (
     Cue,
     Term,
+    between_words,
     content,
     head_of,
     role_terms,
     small_role_terms,
     word_terms,
 )
+from distgraph.measures.cues import Likeness
 from distgraph.measures.phrases import depth_weights
 from distgraph.measures.profiles import Compare, overlaps
 from distgraph.options import Options, Role
@@ -41,17 +43,8 @@ _PATHS = Options(measure="activation")
 
 def log_scores(graph: Graph, pairs: Sequence[Pair], options: Options) -> list[float]:
     """See `distgraph.measures.Scorer`. No option changes this measure."""
-    pairs = [pair._replace(role=usable_role(graph, pair.role)) for pair in pairs]
-    groups: dict[tuple[Tree, Role | None, int], dict[tuple[int, ...], list[int]]] = defaultdict(dict)
-    for number, pair in enumerate(pairs):
-        target = tuple(_target_words(graph, pair))
-        groups[pair.source, pair.role, len(target)].setdefault(target, []).append(number)
-    strengths = np.empty(len(pairs))
-    for (source, role, _), targets in groups.items():
-        found = strength(graph, source, role, np.array(list(targets)))
-        for numbers, value in zip(targets.values(), found, strict=True):
-            strengths[numbers] = value
-    scores = log_score(_log_totals(graph, pairs, strengths)).tolist()
+    pairs = [pair._replace(role=usable_role(graph, pair.role)) if pair.role else pair for pair in pairs]
+    scores = log_score(_log_totals(graph, pairs, _strengths(graph, pairs))).tolist()
     return [0.0 if _is_itself(pair) else score for pair, score in zip(pairs, scores, strict=True)]
 
 
@@ -117,6 +110,28 @@ def smallness(graph: Graph) -> float:
     return MOST_PATH * min(max((LARGE - known) / (LARGE - SMALL), 0.0), 1.0)
 
 
+def _strengths(graph: Graph, pairs: Sequence[Pair]) -> Floats:
+    """`strength` for each pair. All pairs of plain words take one pass; the others take one for each source."""
+    plain: list[tuple[int, int, int]] = []
+    groups: dict[tuple[Tree, Role | None, int], dict[tuple[int, ...], list[int]]] = defaultdict(dict)
+    for number, pair in enumerate(pairs):
+        target = tuple(_target_words(graph, pair))
+        if len(pair.source) == len(target) == 1 and not pair.role:
+            plain.append((graph.words[pair.source[0][0]], *target, number))
+        else:
+            groups[pair.source, pair.role, len(target)].setdefault(target, []).append(number)
+    strengths = np.empty(len(pairs))
+    if plain:
+        source_words, target_words, places = np.array(sorted(plain)).T
+        topic, kind = between_words(Likeness(graph, source_words, target_words))
+        strengths[places] = (1 - smallness(graph)) * (topic + kind)
+    for (source, role, _), targets in groups.items():
+        found = strength(graph, source, role, np.array(list(targets)))
+        for numbers, value in zip(targets.values(), found, strict=True):
+            strengths[numbers] = value
+    return strengths
+
+
 def _is_itself(pair: Pair) -> bool:
     """Whether both sides are the same words in the same order, which scores 1."""
     return pair.role is None and words(pair.source) == words(pair.target)
@@ -174,11 +189,17 @@ def _log_closeness(graph: Graph, pairs: Sequence[Pair]) -> list[float]:
 
 def _surely_joined(graph: Graph, pair: Pair) -> bool:
     """Whether each word shares a sentence with the commonest one. That proves a path without a search."""
-    table = graph.tables["occurrences"]
+    joined: set[str] = graph.derived("joined to the commonest", set)
+    for text in words(pair.source + pair.target):
+        if text not in joined and not _meets_commonest(graph, graph.words[text]):
+            return False
+        joined.add(text)
+    return True
+
+
+def _meets_commonest(graph: Graph, word: int) -> bool:
     hub = graph.derived("commonest", lambda: int(graph.counts.argmax()))
-    numbers = [graph.words[text] for text in {*words(pair.source), *words(pair.target)}]
-    if not graph.tables["edges"].lengths(np.array([hub, *numbers])).all():  # a full stop may be left unlinked
+    if not graph.tables["edges"].lengths(np.array([hub, word])).all():  # a full stop may be left unlinked
         return False
-    with_hub = table.row(hub)[0]
-    firsts = (table.row(number)[0][:32] for number in numbers)
-    return all((with_hub.take(with_hub.searchsorted(own), mode="clip") == own).any() for own in firsts)
+    with_hub, own = graph.tables["occurrences"].row(hub)[0], graph.tables["occurrences"].row(word)[0][:32]
+    return bool((with_hub.take(with_hub.searchsorted(own), mode="clip") == own).any())

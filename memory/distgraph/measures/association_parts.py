@@ -44,9 +44,9 @@ def split(graph: Graph, cue: Cue, share: float, source: int, target: int, role: 
     sides = None
     if cue in ("topic", "kind"):
         space = profiles.company(graph) if cue == "topic" else profiles.links(graph)
-        (own, weights), (other, others) = profiles.weights(space, source), profiles.weights(space, target)
-        columns, here, there = np.intersect1d(own, other, assume_unique=True, return_indices=True)
-        vias, amounts = columns >> space.bits, weights[here] * others[there]
+        own, other = profiles.profile(space, source), profiles.profile(space, target)
+        columns, here, there = np.intersect1d(own.columns, other.columns, True, return_indices=True)
+        vias, amounts = columns >> space.bits, own.weights[here] * other.weights[there]
         sides = (columns % SIDES).tolist() if space.bits else None
     elif role and cue == "like-fillers":
         vias, amounts = _filler_likeness(graph, role, source, target)

@@ -9,7 +9,7 @@ import numpy as np
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.types import Floats, Integers
 from distgraph.measures import roles
-from distgraph.measures.cues import Cues
+from distgraph.measures.cues import Cues, Likeness
 from distgraph.measures.profiles import Compare, overlaps, ratio
 from distgraph.options import Role
 from distgraph_ingest.tree import Join, Relation, Tree, Word, fold
@@ -82,9 +82,15 @@ def word_terms(graph: Graph, source: list[int], targets: Integers, compare: Comp
         yield from _phrase_terms(graph, source, targets, weights)
         return
     for word, shares in zip(source, weights, strict=True):
-        cues = Cues(graph, word, targets.ravel(), compare)
-        yield from _placed("topic", word, shares, cues.topic * (1 - cues.verbs))
-        yield from _placed("kind", word, shares, cues.kind * (1 + (VERB_KIND - 1) * cues.verbs))
+        topic, kind = between_words(Cues(graph, word, targets.ravel(), compare))
+        yield from _placed("topic", word, shares, topic)
+        yield from _placed("kind", word, shares, kind)
+
+
+def between_words(cues: Likeness) -> tuple[Floats, Floats]:
+    """What topic and kind add between two words."""
+    verbs = cues.verbs()
+    return cues.topic() * (1 - verbs), cues.kind() * (1 + (VERB_KIND - 1) * verbs)
 
 
 def _phrase_terms(graph: Graph, source: list[int], targets: Integers, weights: Floats) -> Iterator[Term]:
@@ -94,9 +100,9 @@ def _phrase_terms(graph: Graph, source: list[int], targets: Integers, weights: F
     aligned, crossed = weights * overlap, weights * (1 - overlap)
     for word, same, other in zip(source, aligned / aligned.sum(), crossed / crossed.sum(), strict=True):
         cues = Cues(graph, word, targets.ravel())
-        yield from _placed("topic", word, same / 2, cues.topic)
-        yield from _placed("kind", word, (PHRASE_KIND * same + CROSSED_KIND * other) / 2, cues.kind)
-        yield from _placed("link", word, CROSSED_LINK * other / 2, cues.link)
+        yield from _placed("topic", word, same / 2, cues.topic())
+        yield from _placed("kind", word, (PHRASE_KIND * same + CROSSED_KIND * other) / 2, cues.kind())
+        yield from _placed("link", word, CROSSED_LINK * other / 2, cues.link())
 
 
 def role_terms(
@@ -132,9 +138,9 @@ def role_terms(
 def _scene_terms(graph: Graph, words: list[int], targets: Integers, compare: Compare) -> Iterator[Term]:
     for word, share in zip(words, place_weights(len(words)), strict=True):
         cues = Cues(graph, word, targets, compare)
-        weight = share / (1 + SAME_KIND * cues.kind)  # a journalist checks a story, not a writer
-        yield Term("topic", word, 0, weight * cues.topic)
-        yield Term("nearness", word, 0, weight * SCENE_NEARNESS * cues.nearness)
+        weight = share / (1 + SAME_KIND * cues.kind())  # a journalist checks a story, not a writer
+        yield Term("topic", word, 0, weight * cues.topic())
+        yield Term("nearness", word, 0, weight * SCENE_NEARNESS * cues.nearness())
 
 
 def _preferences(
@@ -143,10 +149,10 @@ def _preferences(
     cues = Cues(graph, head, targets, compare)
     like_fillers = roles.like_fillers(graph, role, head, targets, compare)
     yield "seen", roles.seen(graph, role, head, targets)
-    yield "topic", cues.topic
+    yield "topic", cues.topic()
     if role in ADJUNCTS:  # prepositions have many senses, so only a close likeness to their fillers counts
         yield "like-fillers", like_fillers**2
-        yield "nearness", cues.nearness
+        yield "nearness", cues.nearness()
     else:
         yield "like-fillers", like_fillers
         if compare is overlaps:  # no estimate of this one is cheaper than the cue itself

@@ -23,11 +23,11 @@ def corridor(edges: Rows, rules: Rules, source: Ball, target: Ball, length: int)
     if not splits:  # a ball ran out of nodes, so there is no walk this long
         return [_steps(edges, rules, np.empty(0, np.int32), np.empty(0, np.int32))] * length
     i, j = min(splits, key=lambda split: min(source.levels[split[0], EDGES], target.levels[split[1], EDGES]))
-    layers = [_steps(edges, rules, source.level(i)[0], target.level(j)[0])]
+    layers = [_steps(edges, rules, source.level(i), target.level(j))]
     for level in reversed(range(i)):
-        layers.insert(0, _steps(edges, rules, source.level(level)[0], np.unique(layers[0].origin)))
+        layers.insert(0, _steps(edges, rules, source.level(level), np.unique(layers[0].origin)))
     for level in reversed(range(j)):
-        layers.append(_steps(edges, rules, np.unique(layers[-1].destination), target.level(level)[0]))
+        layers.append(_steps(edges, rules, np.unique(layers[-1].destination), target.level(level)))
     return layers
 
 

@@ -2,7 +2,9 @@
 
 A `Ball` grows around each end, always the one that is cheaper to grow. The walks of length i + j + 1 sum to
 
-    strength(target) × Σ mass(x) · weight(x, y) · mass(y),    for x in level i of one and y in level j of the other.
+    strength(target) × Σ sent(x) · weight(x, y) · sent(y),    where sent = mass / strength,
+
+for x in level i of one and y in level j of the other.
 
 Those edges are found without expanding a hub: every edge is looked for from its higher-numbered end, where it
 is at the very start of the row, since children and common words have the low numbers. In a constituent network
@@ -12,24 +14,26 @@ the last two steps can be taken in the same spirit, which saves growing the larg
 import math
 
 from distgraph.arrays.graph import Network
-from distgraph.arrays.rows import Rows, row, total, weight
-from distgraph.arrays.types import Floats, Ids, Offsets, borrowing
+from distgraph.arrays.rows import Rows, expect_columns, expect_span, row, total, weight
+from distgraph.arrays.types import Floats, Offsets, borrowing
 from distgraph.measures.ball import (
+    AHEAD,
     ANYWHERE,
     DOWNWARD,
     EDGES,
     START,
     Ball,
     Rules,
+    find,
     grow,
     is_barred,
-    mass_at,
+    passed_on,
     restart,
     size,
 )
 
 _ROW_COST = 6  # fetching a row takes about as long as reading this many edges
-_SPAN_COST = 2  # `_span` takes as long for each node as growing a level does for this many edges
+_SPAN_COST = 3  # `_span` takes as long for each node as growing a level does for this many edges
 
 
 @borrowing
@@ -50,15 +54,17 @@ def _cross(
     start, end = other.levels[other_level, START], other.levels[other_level + 1, START]
     flow = 0.0
     for entry in range(ball.levels[level, START], ball.levels[level + 1, START]):
+        expect_columns(edges, ball.node[entry + AHEAD])
         near = ball.node[entry]
         neighbours, counts = row(edges, near)
         for index in range(len(neighbours)):
             far = neighbours[index]
             if downward and far > near:
                 break
-            mass = mass_at(other, far, start, end)
-            if mass >= 0 and not is_barred(rules.barred, near, far, side):
-                flow += max(ball.mass[entry] * weight(counts[index], rules.scale) * mass, 5e-324)
+            met = find(other, far, start, end)
+            if met and not is_barred(rules.barred, near, far, side):
+                ends = passed_on(edges, rules.scale, ball, entry) * passed_on(edges, rules.scale, other, met)
+                flow += max(ends * weight(counts[index], rules.scale), 5e-324)
     return flow
 
 
@@ -82,6 +88,7 @@ def _through_children(edges: Rows, rules: Rules, one: Ball, i: int, side: int, o
     start, end = other.levels[j, START], other.levels[j + 1, START]
     flow = 0.0
     for entry in range(one.levels[i, START], one.levels[i + 1, START]):
+        expect_columns(edges, one.node[entry + AHEAD])
         near = one.node[entry]
         children, counts = row(edges, near)
         for first in range(min(2, len(children))):
@@ -91,10 +98,13 @@ def _through_children(edges: Rows, rules: Rules, one: Ball, i: int, side: int, o
             below, lower_counts = row(edges, middle)
             for second in range(min(2, len(below))):
                 far = below[second]
-                mass = mass_at(other, far, start, end) if far < middle else -1.0
-                if mass >= 0 and not is_barred(rules.barred, middle, far, side):
+                met = find(other, far, start, end) if far < middle else 0
+                if met and not is_barred(rules.barred, middle, far, side):
                     weights = weight(counts[first], rules.scale) * weight(lower_counts[second], rules.scale)
-                    flow += one.mass[entry] * weights / total(edges, middle, rules.scale) * mass
+                    ends = passed_on(edges, rules.scale, one, entry) * passed_on(
+                        edges, rules.scale, other, met
+                    )
+                    flow += ends * weights / total(edges, middle, rules.scale)
     return flow
 
 
@@ -103,24 +113,26 @@ def _through_parents(
     network: Network, rules: Rules, one: Ball, i: int, side: int, other: Ball, j: int
 ) -> float:
     """Sum the walks from level i of one ball up to a phrase, and down to a lower sister in level j of the other."""
+    edges, phrases = network.edges, network.phrases
     start, end = other.levels[j, START], other.levels[j + 1, START]
     flow = 0.0
     for entry in range(one.levels[i, START], one.levels[i + 1, START]):
+        expect_span(phrases, one.node[entry + 2 * AHEAD])
+        expect_columns(phrases, one.node[entry + AHEAD])
         near = one.node[entry]
-        sisters, parents = row(network.phrases, near)
+        sisters, parents = row(phrases, near)
         for index in range(len(sisters)):
-            far, middle = sisters[index] >> 1, int(parents[index])
-            mass = mass_at(other, far, start, end)
-            if (
-                mass < 0
-                or is_barred(rules.barred, near, middle, side)
-                or is_barred(rules.barred, middle, far, side)
-            ):
+            far = sisters[index] >> 1
+            met = find(other, far, start, end)
+            if not met:
                 continue
-            counts = row(network.edges, middle)[1]
+            middle = int(parents[index])
+            if is_barred(rules.barred, near, middle, side) or is_barred(rules.barred, middle, far, side):
+                continue
+            counts = row(edges, middle)[1]
             if len(counts):  # or else the phrase has been forgotten
-                weights = weight(counts[0], rules.scale) ** 2
-                flow += one.mass[entry] * weights / total(network.edges, middle, rules.scale) * mass
+                ends = passed_on(edges, rules.scale, one, entry) * passed_on(edges, rules.scale, other, met)
+                flow += ends * weight(counts[0], rules.scale) ** 2 / total(edges, middle, rules.scale)
     return flow
 
 
@@ -177,19 +189,19 @@ def meet_each(
     network: Network,
     rules: Rules,
     one: Ball,
-    origin: int,
-    side: int,
     other: Ball,
-    ends: Ids,
+    legs: Offsets,
     distances: Offsets,
     log_sums: Floats,
 ) -> None:
-    """`meet` from one origin to many other nodes, and turn masses into activation."""
-    restart(network.edges, rules.scale, one, origin)
-    for index in range(len(ends)):
-        restart(network.edges, rules.scale, other, ends[index] + 0)
+    """`meet` for each row of `legs`: an origin, its side and the other end. A run of one origin shares its ball."""
+    for index in range(len(legs)):
+        origin, side, end = legs[index, 0], legs[index, 1], legs[index, 2]
+        if not index or origin != legs[index - 1, 0] or side != legs[index - 1, 1]:
+            restart(network.edges, one, origin)
+        restart(network.edges, other, end)
         distances[index] = meet(network, rules, one, side, other, log_sums[index])
         if distances[index] > 0:
-            strength = total(network.edges, origin if side else ends[index], rules.scale)
+            strength = total(network.edges, origin if side else end, rules.scale)
             for extra in range(rules.extra + 1):
                 log_sums[index, extra] += math.log(strength)

@@ -15,11 +15,15 @@ import numpy as np
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.links import SIDE_BITS, SIDES
 from distgraph.arrays.rows import LOG, RAW, Rows, row, total, weight
-from distgraph.arrays.types import Floats, Ids, Integers, borrowing, inlined
+from distgraph.arrays.types import Floats, Ids, Integers, borrowing
 
 SHIFT = 1.0
 # Company is expected in proportion to this power of its frequency, which discounts rare words.
 SMOOTHING = 0.8
+
+_WORTH_AN_INDEX = 30  # comparisons with one profile
+_NO_INDEX = np.empty(0, np.int32)
+_Room = tuple[Ids, Floats]  # for the columns and weights of any one profile
 
 
 class Space(NamedTuple):
@@ -29,20 +33,20 @@ class Space(NamedTuple):
     bits: int
     words: Floats  # for each word: log P, and √P
     sides: Floats  # the same for each side
+    longest: int  # no row has more cells
 
 
 class Profile(NamedTuple):
-    """Weights in order of column. `firsts` gives, for each word, 1 + the first place that names it, or 0."""
+    """Weights in order of column."""
 
     columns: Ids
     weights: Floats
-    firsts: Ids
     length: float  # Euclidean
     breadth: float  # the dot product with √P(c), which is how much it overlaps with text in general
 
 
 class Overlaps(NamedTuple):
-    """For each of some words: the dot product of its profile with a given one, its length, and its breadth."""
+    """For some pairs of profiles: their dot product, the product of their lengths, and that of their breadths."""
 
     dots: Floats
     lengths: Floats
@@ -55,8 +59,7 @@ Compare = Callable[[Space, Profile, Integers], Overlaps]
 def company(graph: Graph) -> Space:
     """Contexts that tell what a word has to do with."""
     return graph.derived(
-        "company",
-        lambda: Space(graph.tables["company"], 0, _chances(graph.counts**SMOOTHING), _chances(np.ones(1))),
+        "company", lambda: _space(graph.tables["company"], 0, graph.counts**SMOOTHING, np.ones(1))
     )
 
 
@@ -65,39 +68,47 @@ def links(graph: Graph) -> Space:
 
     def space() -> Space:
         sides = graph.tables["sides"].sums(np.arange(SIDES))
-        return Space(graph.tables["links"], SIDE_BITS, _chances(graph.counts), _chances(sides))
+        return _space(graph.tables["links"], SIDE_BITS, graph.counts, sides)
 
     return graph.derived("links", space)
 
 
 def profile(space: Space, word: int) -> Profile:
     """The profile of one word."""
-    return _indexed(space, *weights(space, word))
+    columns, weights = room = _room(space)
+    kept, length, breadth = _weigh(space, word, room)
+    return Profile(columns[:kept], weights[:kept], length, breadth)
 
 
 def blend(space: Space, words: Integers, scales: Floats) -> Profile:
     """The sum of some words' profiles, each brought to the length of its scale."""
-    columns, scaled = [np.empty(0, np.int32)], [np.empty(0)]
+    columns, scaled, breadth = [np.empty(0, np.int32)], [np.empty(0)], 0.0
     for word, scale in zip(words.tolist(), scales.tolist(), strict=True):
-        contexts, weighed = weights(space, word)
-        columns.append(contexts)
-        scaled.append(ratio(weighed * scale, math.sqrt(np.square(weighed).sum())))
+        own = profile(space, word)
+        if own.length:
+            columns.append(own.columns)
+            scaled.append(own.weights * (scale / own.length))
+            breadth += own.breadth * scale / own.length
     distinct, places = np.unique(np.concatenate(columns), return_inverse=True)
-    return _indexed(space, distinct, np.bincount(places, np.concatenate(scaled)).astype(np.float64))
-
-
-def weights(space: Space, word: int) -> tuple[Ids, Floats]:
-    """The columns of a word's profile, and their weights."""
-    size = len(space.table.row(word)[0])
-    columns, weighed = np.empty(size, np.int32), np.empty(size)
-    kept = _weigh(space, word, columns, weighed)
-    return columns[:kept], weighed[:kept]
+    weights = np.bincount(places, np.concatenate(scaled)).astype(np.float64)
+    return Profile(distinct, weights, math.sqrt(np.square(weights).sum()), breadth)
 
 
 def overlaps(space: Space, given: Profile, words: Integers) -> Overlaps:
     """Compare a profile with those of some words, at the cost of one pass over their rows."""
+    firsts = _NO_INDEX
+    if len(words) >= _WORTH_AN_INDEX:
+        named = np.diff(given.columns >> space.bits, prepend=-1, append=len(space.words))
+        firsts = np.repeat(np.arange(len(named), dtype=np.int32), named)
     found = np.empty((3, len(words)))
-    _overlaps(space, given.columns, given.weights, given.firsts, words.astype(np.int32), found)
+    _overlaps(space, given, firsts, words.astype(np.int32), _room(space), found)
+    return Overlaps(*found)
+
+
+def pair_overlaps(space: Space, sources: Integers, targets: Integers) -> Overlaps:
+    """Compare each source word with the target in the same place. A run of one source shares its profile."""
+    found, pairs = np.empty((3, len(targets))), np.array((sources, targets), np.int32)
+    _pair_overlaps(space, pairs, _room(space), _room(space), found)
     return Overlaps(*found)
 
 
@@ -106,62 +117,66 @@ def ratio(numerators: Floats, denominators: Floats | float) -> Floats:
     return numerators / np.maximum(denominators, 1e-300)
 
 
+def _space(table: Rows, bits: int, words: Floats, sides: Floats) -> Space:
+    longest = int(table.lengths(np.arange(len(words))).max(initial=0))
+    return Space(table, bits, _chances(words), _chances(sides), longest)
+
+
 def _chances(counts: Floats) -> Floats:
     chances = np.maximum(ratio(counts, counts.sum()), 1e-300)
     return np.column_stack((np.log(chances), np.sqrt(chances)))
 
 
-def _indexed(space: Space, columns: Ids, weighed: Floats) -> Profile:
-    firsts = np.zeros(len(space.words), np.int32)
-    length, breadth = _index(space, columns, weighed, firsts)
-    return Profile(columns, weighed, firsts, length, breadth)
-
-
-@inlined
-def _cell(space: Space, column: int, count: float, threshold: float) -> tuple[float, float]:
-    """The weight of one context, and its √P."""
-    word, side = column >> space.bits, column & ((1 << space.bits) - 1)
-    surprise = weight(count - 1, LOG) - space.words[word, 0] - space.sides[side, 0] - threshold
-    return max(surprise, 0.0), space.words[word, 1] * space.sides[side, 1]
+def _room(space: Space) -> _Room:
+    return np.empty(space.longest, np.int32), np.empty(space.longest)
 
 
 @borrowing
-def _weigh(space: Space, word: int, columns: Ids, weighed: Floats) -> int:
+def _weigh(space: Space, word: int, room: _Room) -> tuple[int, float, float]:
+    """Write a word's profile, and return how many contexts it has, its length and its breadth."""
+    columns, weights = room
     contexts, counts = row(space.table, word)
-    threshold, kept = np.log(total(space.table, word, RAW)) + SHIFT, 0
+    threshold = np.log(total(space.table, word, RAW)) + SHIFT
+    kept, squares, breadth = 0, 0.0, 0.0
     for place in range(len(contexts)):
-        columns[kept], weighed[kept] = (
-            contexts[place],
-            _cell(space, contexts[place], counts[place], threshold)[0],
-        )
-        kept += weighed[kept] > 0
-    return kept
+        partner = np.uint64(contexts[place] >> space.bits)
+        side = np.uint64(contexts[place] & ((1 << space.bits) - 1))
+        chance = space.words[partner, 0] + space.sides[side, 0]
+        value = max(weight(counts[place] - 1, LOG) - chance - threshold, 0.0)
+        columns[np.uint64(kept)], weights[np.uint64(kept)] = contexts[place], value
+        kept += value > 0
+        squares += value * value
+        breadth += value * space.words[partner, 1] * space.sides[side, 1]
+    return kept, np.sqrt(squares), breadth
 
 
 @borrowing
-def _index(space: Space, columns: Ids, weighed: Floats, firsts: Ids) -> tuple[float, float]:
-    squares = breadth = 0.0
-    for place in range(len(columns) - 1, -1, -1):
-        firsts[columns[place] >> space.bits] = place + 1
-        squares += weighed[place] ** 2
-        breadth += weighed[place] * _cell(space, columns[place], 1.0, 0.0)[1]
-    return np.sqrt(squares), breadth
+def _compare(space: Space, given: Profile, firsts: Ids, word: int, room: _Room) -> tuple[float, float, float]:
+    """`firsts`, unless it is empty, has for each word the first of the given columns that is not before it."""
+    kept, length, breadth = _weigh(space, word, room)
+    columns, weights = room
+    dot, there, last = 0.0, 0, len(given.columns) - 1
+    for here in range(kept if last >= 0 else 0):
+        if len(firsts):
+            there = min(firsts[np.uint64(columns[here] >> space.bits)], last)
+        while given.columns[np.uint64(there)] < columns[here] and there < last:
+            there += 1
+        is_shared = given.columns[np.uint64(there)] == columns[here]
+        dot += weights[here] * given.weights[np.uint64(there)] * is_shared
+    return dot, length * given.length, breadth * given.breadth
 
 
 @borrowing
-def _overlaps(space: Space, columns: Ids, weighed: Floats, firsts: Ids, words: Ids, found: Floats) -> None:
-    for index in range(len(words)):
-        contexts, counts = row(space.table, words[index])
-        threshold = np.log(total(space.table, words[index], RAW)) + SHIFT
-        dot = squares = breadth = 0.0
-        for place in range(len(contexts)):
-            context = contexts[place]
-            value, root = _cell(space, context, counts[place], threshold)
-            squares += value * value
-            breadth += value * root
-            match = firsts[context >> space.bits] - 1
-            if match >= 0:
-                while match + 1 < len(columns) and columns[match] < context:
-                    match += 1
-                dot += value * weighed[match] * (columns[match] == context)
-        found[0, index], found[1, index], found[2, index] = dot, np.sqrt(squares), breadth
+def _overlaps(space: Space, given: Profile, firsts: Ids, words: Ids, room: _Room, found: Floats) -> None:
+    for at in range(len(words)):
+        found[0, at], found[1, at], found[2, at] = _compare(space, given, firsts, words[at] + 0, room)
+
+
+@borrowing
+def _pair_overlaps(space: Space, pairs: Ids, own: _Room, room: _Room, found: Floats) -> None:
+    kept, length, breadth = 0, 0.0, 0.0
+    for at in range(pairs.shape[1]):
+        if not at or pairs[0, at] != pairs[0, at - 1]:
+            kept, length, breadth = _weigh(space, pairs[0, at] + 0, own)
+        given = Profile(own[0][:kept], own[1][:kept], length, breadth)
+        found[0, at], found[1, at], found[2, at] = _compare(space, given, own[0][:0], pairs[1, at] + 0, room)

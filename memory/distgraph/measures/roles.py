@@ -124,9 +124,8 @@ def prototype(graph: Graph, role: Role, head: int) -> Profile:
 
 def like_fillers(graph: Graph, role: Role, head: int, targets: Integers, compare: Compare) -> Floats:
     """How like the usual fillers each target is."""
-    usual = prototype(graph, role, head)
-    dots, lengths, _ = compare(profiles.links(graph), usual, targets)
-    return np.log1p(FILLER_GAIN * ratio(dots, lengths * usual.length))
+    dots, lengths, _ = compare(profiles.links(graph), prototype(graph, role, head), targets)
+    return np.log1p(FILLER_GAIN * ratio(dots, lengths))
 
 
 def head_likeness(graph: Graph, role: Role, head: int, targets: Integers) -> Exemplars:
@@ -134,9 +133,8 @@ def head_likeness(graph: Graph, role: Role, head: int, targets: Integers) -> Exe
     owners, heads, weights = usual_heads(graph, role, head, targets)
     distinct, places = np.unique(heads, return_inverse=True)
     space = profiles.company(graph)
-    own = profiles.profile(space, head)
-    dots, _, breadths = profiles.overlaps(space, own, distinct)
-    return Exemplars(owners, heads, weights * ratio(dots, breadths * own.breadth)[places])
+    dots, _, breadths = profiles.overlaps(space, profiles.profile(space, head), distinct)
+    return Exemplars(owners, heads, weights * ratio(dots, breadths)[places])
 
 
 def like_heads(graph: Graph, role: Role, head: int, targets: Integers) -> Floats:

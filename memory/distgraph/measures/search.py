@@ -2,10 +2,9 @@
 
 import math
 import os
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +19,7 @@ from distgraph.measures.paths import meet_each
 Barred = tuple[tuple[int, int], ...]
 
 _CORES = os.cpu_count() or 1
-_GROUP = 256  # ends searched in one call: enough to share work, and few enough to spread it over cores
+_GROUP = 256  # routes searched in one call: enough to share work, and few enough to spread it over cores
 _KEPT_ENTRIES = 1_500_000  # the scratch space of a larger search is given back
 _NOTHING_BARRED = np.empty((0, 2), np.int32)
 _idle: list[tuple[Ball, Ball]] = []
@@ -41,6 +40,33 @@ class Arrival(NamedTuple):
     distance: int | None
 
 
+class _Group(NamedTuple):
+    """Routes for one call of the kernel. A leg is the end to start from, 1 if that is the target, and the other end."""
+
+    barred: Barred
+    legs: list[tuple[int, int, int]]
+
+
+class _Scratch:
+    """Lends two balls for as long as a `with` block lasts."""
+
+    def __init__(self, nodes: int) -> None:
+        try:
+            balls = _idle.pop()
+        except IndexError:
+            balls = None
+        is_large_enough = balls and len(balls[0].latest) > nodes
+        self._balls = balls if balls and is_large_enough else (Ball.around(nodes), Ball.around(nodes))
+
+    def __enter__(self) -> tuple[Ball, Ball]:
+        return self._balls
+
+    def __exit__(self, fault: object, *_: object) -> None:
+        one, other = self._balls
+        if not fault and len(_idle) < 2 * _CORES and one.entries + other.entries < _KEPT_ENTRIES:
+            _idle.append(self._balls)
+
+
 class Search(NamedTuple):
     """Spreading activation over one network, with `scale` RAW or LOG and paths up to `extra` steps longer."""
 
@@ -52,7 +78,7 @@ class Search(NamedTuple):
         """SR for each route. Where barred steps would leave no path, they are opened."""
         distinct = set(routes)
         found = {route: Arrival(0.0, 0) for route in distinct if route.source == route.target}
-        groups = _grouped(distinct - found.keys())
+        groups = _grouped(distinct.difference(found))
         if len(distinct) > _GROUP and _CORES > 1:
             with ThreadPoolExecutor(_CORES) as threads:
                 shares = [groups[start :: 8 * _CORES] for start in range(8 * _CORES)]
@@ -73,11 +99,11 @@ class Search(NamedTuple):
         if route.source == route.target:
             return []
         rules = self._rules(route.barred)
-        with self._balls() as balls:
+        with _Scratch(self.network.nodes) as balls:
             # With no table of phrases, the search takes no short cut, and leaves whole levels to read.
             no_phrases = Rows.of(dtype=self.network.phrases.values.dtype)
             plain = self._replace(network=self.network._replace(phrases=no_phrases))
-            (distance,), _ = plain._meet(rules, balls, 0, [route])
+            (distance,), _ = plain._meet(rules, balls, [(route.source, 0, route.target)])
             if distance > 0:
                 lengths = range(distance, distance + self.extra + 1)
                 return [corridor(self.network.edges, rules, *balls, length) for length in lengths]
@@ -86,26 +112,27 @@ class Search(NamedTuple):
     def flood(self, source: int, barred: Barred, words: int) -> Floats:
         """What reaches each of the first `words` nodes. At two extra steps this is an upper bound."""
         activation = np.zeros(words)
-        with self._balls() as (ball, _):
+        with _Scratch(self.network.nodes) as (ball, _):
             flood(self.network.edges, self._rules(barred), ball, source, activation)
         return activation
 
-    def _run(self, groups: list[tuple[int, list[Route]]]) -> dict[Route, Arrival]:
+    def _run(self, groups: list[_Group]) -> dict[Route, Arrival]:
         found = {}
-        with self._balls() as balls:
-            for side, routes in groups:
-                rules = self._rules(routes[0].barred)
+        with _Scratch(self.network.nodes) as balls:
+            for barred, legs in groups:
+                rules = self._rules(barred)
+                routes = [Route(b, a, barred) if side else Route(a, b, barred) for a, side, b in legs]
                 if self.extra == 2:
                     found.update({route: self._simple_paths(rules, balls, route) for route in routes})
                     continue
-                distances, log_sums = self._meet(rules, balls, side, routes)
+                distances, log_sums = self._meet(rules, balls, legs)
                 sums = np.logaddexp(log_sums[:, 0], log_sums[:, 1]).tolist()
                 for route, distance, log_sum in zip(routes, distances, sums, strict=True):
                     found[route] = Arrival(log_sum, distance if distance > 0 else None)
         return found
 
     def _simple_paths(self, rules: Rules, balls: tuple[Ball, Ball], route: Route) -> Arrival:
-        (distance,), ((shortest, *longer),) = self._meet(rules, balls, 0, [route])
+        (distance,), ((shortest, *longer),) = self._meet(rules, balls, [(route.source, 0, route.target)])
         if distance < 0:
             return Arrival(-math.inf, None)
         edges = self.network.edges
@@ -116,42 +143,28 @@ class Search(NamedTuple):
         return Arrival(float(largest) + math.log(simple), distance)
 
     def _meet(
-        self, rules: Rules, balls: tuple[Ball, Ball], side: int, routes: list[Route]
+        self, rules: Rules, balls: tuple[Ball, Ball], legs: list[tuple[int, int, int]]
     ) -> tuple[list[int], Floats]:
-        """Search routes that share their source (side 0) or their target (side 1)."""
-        ends = np.array([route[1 - side] for route in routes], np.int32)
-        distances, log_sums = np.empty(len(ends), np.int64), np.empty((len(ends), 3))
-        origin = routes[0].target if side else routes[0].source
-        meet_each(self.network, rules, balls[0], origin, side, balls[1], ends, distances, log_sums)
+        distances, log_sums = np.empty(len(legs), np.int64), np.empty((len(legs), 3))
+        meet_each(self.network, rules, *balls, np.array(legs, np.int64), distances, log_sums)
         return distances.tolist(), log_sums
 
     def _rules(self, barred: Barred) -> Rules:
         return Rules(self.scale, int(self.extra), np.array(barred, np.int32) if barred else _NOTHING_BARRED)
 
-    @contextmanager
-    def _balls(self) -> Iterator[tuple[Ball, Ball]]:
-        nodes = self.network.nodes
-        try:
-            balls = _idle.pop()
-        except IndexError:
-            balls = None
-        if balls is None or len(balls[0].latest) < nodes:
-            balls = Ball.around(nodes + nodes // 4), Ball.around(nodes + nodes // 4)
-        yield balls
-        if len(_idle) <= _CORES and balls[0].entries + balls[1].entries < _KEPT_ENTRIES:
-            _idle.append(balls)
 
-
-def _grouped(routes: set[Route]) -> list[tuple[int, list[Route]]]:
-    """Gather routes at whichever of their ends more of them share."""
-    sources = Counter((route.source, route.barred) for route in routes)
-    targets = Counter((route.target, route.barred) for route in routes)
-    groups = defaultdict(list)
-    for route in routes:
-        side = int(targets[route.target, route.barred] > sources[route.source, route.barred])
-        groups[side, route[side], route.barred].append(route)
-    return [
-        (key[0], group[at : at + _GROUP])
-        for key, group in groups.items()
-        for at in range(0, len(group), _GROUP)
-    ]
+def _grouped(routes: set[Route]) -> list[_Group]:
+    """Start each route from whichever of its ends more routes share, and put those that share one in a row."""
+    uses: dict[tuple[int, int, Barred], int] = defaultdict(int)
+    for source, target, barred in routes:
+        uses[source, 0, barred] += 1
+        uses[target, 1, barred] += 1
+    by_rules = defaultdict(list)
+    for source, target, barred in routes:
+        from_target = uses[target, 1, barred] > uses[source, 0, barred]
+        by_rules[barred].append((target, 1, source) if from_target else (source, 0, target))
+    groups = []
+    for barred, legs in by_rules.items():
+        legs.sort()
+        groups += [_Group(barred, legs[at : at + _GROUP]) for at in range(0, len(legs), _GROUP)]
+    return groups

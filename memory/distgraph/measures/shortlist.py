@@ -40,7 +40,7 @@ def log_bounds(graph: Graph, source: Tree, role: Role | None, words: Integers, l
         )
     if bounds.max() == -np.inf:  # nothing shares a context with the source, so paths rank its neighbours
         kept = _best(
-            np.sum([Cues(graph, word, words).nearness for word in content(graph, source)], axis=0), size
+            np.sum([Cues(graph, word, words).nearness() for word in content(graph, source)], axis=0), size
         )
         bounds[kept] = _with_paths(graph, source, role, words[kept])
     return bounds
@@ -83,7 +83,7 @@ def _estimate(space: Space, given: Profile, words: Integers) -> Overlaps:
     _spread(space, given.columns[used], given.weights[used], _MIRROR, thresholds, dots)
     cells = np.log(np.maximum(space.table.lengths(words), 1))
     lengths = 14 * np.exp(0.36 * cells) if space.bits else 24 * np.exp(0.11 * cells)
-    return Overlaps(dots[words], lengths, 2.75 * np.exp(0.09 * cells))
+    return Overlaps(dots[words], given.length * lengths, given.breadth * 2.75 * np.exp(0.09 * cells))
 
 
 @borrowing

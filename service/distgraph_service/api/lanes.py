@@ -14,6 +14,8 @@ from distgraph import Memory
 T = TypeVar("T")
 Lane = Literal["quick", "heavy", "write"]
 
+# Quick queries keep a core busy, so more threads would only add scratch space.
+QUICK_THREADS = (os.cpu_count() or 1) + 1
 MAX_WAITING = 200  # in the heavy lane, or in the write lane
 _QUICK_WORD_PAIRS = 100
 
@@ -22,8 +24,7 @@ class Lanes:
     """The threads of each lane, and how many jobs each has in hand."""
 
     def __init__(self, memory: Memory) -> None:
-        # Quick queries keep a core busy, so more threads would only add scratch space. Pulling mostly waits.
-        quick = 16 if memory.pull else (os.cpu_count() or 1) + 1
+        quick = 16 if memory.pull else QUICK_THREADS  # pulling mostly waits
         sizes: dict[Lane, int] = {"quick": quick, "heavy": 2, "write": 8}
         self.threads = {lane: ThreadPoolExecutor(size, lane) for lane, size in sizes.items()}
         self.jobs: Counter[Lane] = Counter()

@@ -65,10 +65,12 @@ _BODY = documented_body(json={"type": "array", "items": Pair.model_json_schema()
 async def relatedness(request: Request) -> Response:
     """How related a target is to a source."""
     query = read_query(request, PairQuery)
-    lane = lane_for(query.source, query.target, query.measure, query.extra_steps)
-    result = await run(
-        request, lane, lambda memory: memory.relatedness(query.source, query.target, **query.options())
-    )
+    source, target, options = query.source, query.target, query.options()
+    lane, state = lane_for(source, target, query.measure, query.extra_steps), request.app.state
+    if lane == "quick" and word_pairs(source, target) == 1 and not state.memory.pull:
+        result = await state.pool.score(source, target, options)
+    else:
+        result = await run(request, lane, lambda memory: memory.relatedness(source, target, **options))
     return Response(_RESULT.dump_json(result), media_type="application/json")
 
 
