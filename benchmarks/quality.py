@@ -23,7 +23,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks import baselines
 from distgraph.arrays.graph import Graph
 from distgraph.evaluation import Rated, compare, table_ratings
-from distgraph.measures import Pair, association, shortlist
+from distgraph.measures import Pair, association
+from distgraph.measures.association import shortlist
 from distgraph.options import Options
 from distgraph.query.ranking import best_targets
 from distgraph.query.reading import Reader

@@ -14,9 +14,11 @@ from hypothesis import strategies as st
 from distgraph import Memory
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.links import SIDE_BITS, SIDES, SLOTS
-from distgraph.measures import Pair, association, shortlist
+from distgraph.measures import Pair, association
+from distgraph.measures.association import formula, shortlist
+from distgraph.measures.association.parts import parts as parts_of
 from distgraph.options import Options
-from distgraph.query.ranking import best_targets, least_count
+from distgraph.query.ranking import best_targets
 from distgraph.stores.base import Block, Changes, Head
 from distgraph_ingest.brackets import read_brackets
 from distgraph_ingest.parsers import ParserChoice, parse_text
@@ -62,8 +64,8 @@ def example():
 
 @pytest.fixture
 def as_if_large(monkeypatch):
-    monkeypatch.setattr(association, "SMALL", 0)
-    monkeypatch.setattr(association, "LARGE", 1)
+    monkeypatch.setattr(formula, "SMALL", 0)
+    monkeypatch.setattr(formula, "LARGE", 1)
 
 
 def nested(words):
@@ -136,10 +138,10 @@ def test_scores_after_learning_and_forgetting_equal_those_of_a_fresh_build(as_if
 @pytest.mark.parametrize("large", [1, 600, 2000])
 @pytest.mark.parametrize("role", [None, "patient", "instrument"])
 def test_parts_make_up_the_whole_score(monkeypatch, large, role):
-    monkeypatch.setattr(association, "SMALL", 500 if large == 2000 else 0)
-    monkeypatch.setattr(association, "LARGE", large)
+    monkeypatch.setattr(formula, "SMALL", 500 if large == 2000 else 0)
+    monkeypatch.setattr(formula, "LARGE", large)
     graph, _ = example()
-    parts = association.parts(graph, Pair(nested(["slice", "bread"]), nested(["knife"]), role))
+    parts = parts_of(graph, Pair(nested(["slice", "bread"]), nested(["knife"]), role))
     shares = [part.share for part in parts]
     assert sum(shares) == pytest.approx(1)
     assert min(shares) > 0
@@ -149,7 +151,7 @@ def test_parts_make_up_the_whole_score(monkeypatch, large, role):
 
 def test_parts_name_the_shared_contexts_in_proportion(as_if_large):
     graph, twin = example()
-    parts = association.parts(graph, Pair(nested(["onion"]), nested(["carrot"])))
+    parts = parts_of(graph, Pair(nested(["onion"]), nested(["carrot"])))
     onion, carrot = twin.profile("topic", "onion"), twin.profile("topic", "carrot")
     scale = (
         twin.topic("onion", "carrot")
@@ -284,7 +286,7 @@ def test_pruning_keeps_the_true_best(monkeypatch, as_if_large):
             word
             for word, count in twin.count.items()
             if word != source
-            and count >= least_count(graph, tree)
+            and count >= shortlist.least_count(graph, tree)
             and "ADP" not in graph.parts_of_speech(word)
         ]
         true = sorted(allowed, key=lambda word: -twin.strength([source], [word]))[:5]

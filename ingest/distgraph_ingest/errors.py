@@ -24,6 +24,6 @@ def place(origin: str, line: int) -> str:
     return f"{origin}, line {line}" if origin else f"line {line}"
 
 
-def excerpt(text: str) -> str:
+def excerpt(text: str, length: int = 60) -> str:
     """The start of a text, short enough to quote in a message."""
-    return text if len(text) <= 60 else text[:59] + "…"
+    return text if len(text) <= length else text[: length - 1] + "…"

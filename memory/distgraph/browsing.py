@@ -8,14 +8,15 @@ import numpy as np
 
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.rows import LOG
-from distgraph.arrays.types import Floats, Integers
+from distgraph.arrays.selection import largest
+from distgraph.arrays.types import Integers
 from distgraph.errors import InputError, LimitError, NotFoundError
 from distgraph.labels import Labels, find
 from distgraph.measures.activation import search
 from distgraph.notebook import Results, Shown
 from distgraph.options import Options, check_range
 from distgraph.query.reading import Reader
-from distgraph_ingest.tree import fold
+from distgraph.results import rounded
 
 MAX_LIMIT = 1000
 MAX_LABEL = 100_000  # characters
@@ -72,7 +73,7 @@ def neighbourhood(graph: Graph, reader: Reader, text: str, limit: int) -> Neighb
     is_phrase = node >= graph.first_phrase
     others, counts = edges.row(node)
     ranks = np.where(is_phrase & (others < node), np.inf, counts)
-    kept = _largest(ranks, limit)
+    kept = largest(ranks, limit)
     texts = labels.of(others[kept])
     best = sorted(zip((-ranks[kept]).tolist(), map(len, texts), texts, kept.tolist(), strict=True))[:limit]
     weighted = search(graph, Options(measure="activation"))
@@ -85,14 +86,13 @@ def neighbourhood(graph: Graph, reader: Reader, text: str, limit: int) -> Neighb
             "phrase" if others[at] >= graph.first_phrase else "word",
             "child" if rank == -np.inf else "parent" if others[at] >= graph.first_phrase else "nearby",
             float(counts[at]),
-            float(f"{shares[at]:.12g}"),
+            rounded(shares[at]),
         )
         for rank, _, label, at in best
     ]
-    # Each occurrence of a phrase counts once to each child.
-    count = counts[others < node].sum() / 2 if is_phrase else graph.frequency(graph.words.texts[node])
+    count = graph.phrase_count(node) if is_phrase else graph.frequency(graph.words.texts[node])
     kind: Kind = "phrase" if is_phrase else "word"
-    return Neighbourhood(labels.of([node])[0], kind, int(count), len(others), neighbours)
+    return Neighbourhood(labels.of([node])[0], kind, count, len(others), neighbours)
 
 
 def _node(graph: Graph, reader: Reader, text: str) -> int:
@@ -103,16 +103,9 @@ def _node(graph: Graph, reader: Reader, text: str) -> int:
         if (node := find(graph, text)) >= 0:
             return node
     reading = reader.known(text, "node")
-    (node,) = fold(reading.tree, lambda word: graph.words[word.text], lambda a, b, _: graph.phrase(a, b))
-    if node < 0:
+    if (node := graph.node(reading.tree)) < 0:
         raise NotFoundError(f"the phrase {reading.text} never occurs, though each of its words does")
     return node
-
-
-def _largest(values: Floats, limit: int) -> Integers:
-    """Where the `limit` largest are, and any that tie with the last."""
-    least = np.partition(values, -limit)[-limit] if len(values) > limit else -np.inf
-    return np.flatnonzero(values >= least)
 
 
 def _alphabetical(graph: Graph) -> tuple[list[str], Integers]:

@@ -12,14 +12,16 @@ from xml.sax.saxutils import escape
 import numpy as np
 
 from distgraph.arrays.graph import Graph, Network
+from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.rows import LOG
-from distgraph.arrays.types import Floats, Ids, Integers, borrowing
+from distgraph.arrays.types import Floats, Ids, Integers, Mask
 from distgraph.errors import InputError
 from distgraph.labels import Labels, children
 from distgraph.measures.activation import search
 from distgraph.measures.search import Search
 from distgraph.options import Options, Weights, check_choice, check_range
 from distgraph.query.reading import Reader
+from distgraph.results import rounded
 from distgraph.spreadsheet import write_rows
 from distgraph_ingest.tree import words
 
@@ -170,10 +172,10 @@ def _graphml(part: Subgraph) -> Iterator[str]:
 
 
 def _listed(edges: Edges) -> Iterator[tuple[int, int, float, float]]:
-    """Plain numbers: whole counts as integers, and weights to 12 digits, which hides the order of summing."""
+    """Plain numbers: whole counts as integers, and `rounded` weights."""
     counts = [int(count) if count.is_integer() else count for count in edges.counts.tolist()]
     distinct, places = np.unique(edges.weights, return_inverse=True)
-    weights = np.array([float(f"{weight:.12g}") for weight in distinct.tolist()])[places].tolist()
+    weights = np.array([rounded(weight) for weight in distinct.tolist()])[places].tolist()
     return zip(edges.sources.tolist(), edges.targets.tolist(), counts, weights, strict=True)
 
 
@@ -188,7 +190,7 @@ def _by_edges(graph: Graph, nodes: Integers) -> list[Integers]:
     return np.split(nodes, np.unique(cuts))
 
 
-def _in_order(graph: Graph, chosen: np.typing.NDArray[np.bool_]) -> Ids:
+def _in_order(graph: Graph, chosen: Mask) -> Ids:
     """Rank one height at a time. A phrase's rank needs its children's, chosen or not."""
     needed = chosen.copy()
     left, right, heights, ranks = np.zeros((4, graph.nodes), np.int32)
@@ -210,7 +212,7 @@ def _in_order(graph: Graph, chosen: np.typing.NDArray[np.bool_]) -> Ids:
 def _descend(
     network: Network,
     first_phrase: int,
-    needed: np.typing.NDArray[np.bool_],
+    needed: Mask,
     left: Ids,
     right: Ids,
     heights: Ids,

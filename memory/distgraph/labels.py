@@ -11,8 +11,9 @@ import numpy as np
 
 from distgraph.arrays.constituents import find_phrase
 from distgraph.arrays.graph import Graph, Network
+from distgraph.arrays.kernels import borrowing, inlined
 from distgraph.arrays.rows import row
-from distgraph.arrays.types import Ids, Integers, borrowing, inlined
+from distgraph.arrays.types import Ids, Integers
 
 OPEN, SPACE, CLOSE, END = -1, -2, -3, -4  # beside word numbers, the pieces of a label
 
@@ -80,7 +81,7 @@ def find(graph: Graph, label: str) -> int:
 
 @inlined
 def children(network: Network, phrase: int) -> tuple[int, int]:
-    """`Graph.children`, for kernels."""
+    """The left and right child of a phrase that occurs."""
     neighbours = row(network.edges, phrase)[0]
     low = neighbours[0] + 0
     high = neighbours[1] + 0 if len(neighbours) > 1 and neighbours[1] < phrase else low

@@ -10,15 +10,13 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from distgraph.arrays.rows import LOG, RAW
-from distgraph.arrays.types import Floats, Integers
+from distgraph.arrays.types import Floats, Integers, Mask
 from distgraph.errors import InputError, LimitError
 from distgraph.measures import Pair
-from distgraph.measures.activation import combine, places, routes
+from distgraph.measures.activation import combine, constituent_scale, places, routes
 from distgraph.measures.search import Arrival, Route, Search
 from distgraph.options import Options
 from distgraph.query.pairs import Measured
@@ -42,8 +40,6 @@ class View(PulledLexicon):
 
     def measure(self, pairs: Sequence[Pair], options: Options) -> list[Measured | LimitError]:
         """The activation of each pair, or the limit that stopped it."""
-        if options.weights == "ppmi":
-            raise InputError("ppmi weights need a co-occurrence graph; this memory takes log or raw")
         budget = _budget()
         measured: dict[Pair, Measured | LimitError] = {}
         for pair in dict.fromkeys(pairs):
@@ -83,7 +79,7 @@ def _arrival(near: Neighbourhood, memory: str, pair: Pair, options: Options) -> 
     distinct = dict.fromkeys(route for route, _ in terms)
     on_paths = [_gather(near, route, options.extra_steps) for route in distinct]
     network = near.network(np.unique(np.concatenate(on_paths)))
-    search = Search(network, LOG if options.weights == "log" else RAW, options.extra_steps)
+    search = Search(network, constituent_scale(options.weights), options.extra_steps)
     return combine(terms, search.arrivals(distinct))
 
 
@@ -152,7 +148,7 @@ def _distances(near: Neighbourhood, route: Route) -> tuple[Floats, Floats]:
     return dijkstra(steps, indices=[route.source])[0], dijkstra(steps.T, indices=[route.target])[0]
 
 
-def _nearest(distances: Floats, is_wanted: NDArray[np.bool_]) -> tuple[float, Integers]:
+def _nearest(distances: Floats, is_wanted: Mask) -> tuple[float, Integers]:
     steps = distances[is_wanted].min(initial=math.inf)
     return steps, np.flatnonzero(is_wanted & (distances == steps))
 

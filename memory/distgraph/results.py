@@ -67,6 +67,11 @@ class Stats(Shown):
     fingerprint: str
 
 
+def rounded(value: float) -> float:
+    """To 12 digits, which hides the order of summing, so that equal values tie."""
+    return float(f"{value:.12g}")
+
+
 def from_log(log_score: float) -> float:
-    """A score to 12 digits, which hides the order of summing, so that equal scores tie. Only no path gives 0."""
-    return 0.0 if log_score == -math.inf else float(f"{math.exp(log_score):.12g}") or math.ulp(0.0)
+    """A `rounded` score. Only no path gives 0."""
+    return 0.0 if log_score == -math.inf else rounded(math.exp(log_score)) or math.ulp(0.0)

@@ -62,10 +62,15 @@ class Settings:
 
     def stored(self) -> dict[str, Any]:
         """What the store keeps."""
-        if self.graph == "cooccurrence":
-            return asdict(self)
-        _refuse_windows(name for name, value in asdict(self).items() if value != getattr(Settings, name))
-        return {"graph": self.graph}
+        return asdict(self) if self.graph == "cooccurrence" else {"graph": self.graph}
+
+
+def new_settings(asked: Mapping[str, Any]) -> Settings:
+    """The settings of a memory that is yet to be started. Those that contradict each other are refused."""
+    settings = check_settings(asked)
+    if settings.graph == "constituent":
+        _refuse_windows(name for name, value in asked.items() if value != getattr(Settings, name))
+    return settings
 
 
 def check_settings(asked: Mapping[str, Any], stored: Mapping[str, Any] | None = None) -> Settings:

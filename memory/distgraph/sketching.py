@@ -10,11 +10,11 @@ from distgraph.arrays.graph import Graph
 from distgraph.arrays.links import PREPOSITIONS, SIDE_BITS, SIDES, side
 from distgraph.arrays.types import Floats, Ids
 from distgraph.errors import InputError
-from distgraph.measures.association import smallness
-from distgraph.measures.cues import counts_at
+from distgraph.measures.association.cues import counts_at
+from distgraph.measures.association.formula import smallness
 from distgraph.notebook import Shown
 from distgraph.options import Options, check_range
-from distgraph.query.ranking import best_targets, main_tags
+from distgraph.query.ranking import best_targets
 from distgraph.query.reading import Reader
 from distgraph.results import RelatedWord
 from distgraph_ingest.tree import Word
@@ -109,7 +109,7 @@ def _one_word(reader: Reader, text: str, name: str) -> str:
 
 
 def _similar(graph: Graph, text: str, limit: int) -> list[RelatedWord]:
-    tag = TAGS[main_tags(graph)[graph.words[text]]]
+    tag = TAGS[graph.main_tags[graph.words[text]]]
     return best_targets(graph, (Word(text),), limit, tag or None, Options(measure="association"))
 
 

@@ -5,10 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from distgraph.arrays.graph import Graph
-from distgraph.arrays.types import Floats, Ids
+from distgraph.arrays.selection import largest
 from distgraph.errors import InputError, LimitError
 from distgraph.labels import Labels
 from distgraph.measures.diffusion import Medium, Wave, advance
@@ -16,6 +14,7 @@ from distgraph.measures.phrases import depth_weights
 from distgraph.notebook import Results
 from distgraph.options import OptionValues, check_range, read_options
 from distgraph.query.reading import Reader
+from distgraph.results import rounded
 
 MAX_CUES = 100
 MAX_STEPS = 100
@@ -65,9 +64,9 @@ def spread(
             raise LimitError(
                 f"the table passes {MAX_ROWS:,} rows at step {step}; lower the steps or the limit"
             )
-        nodes, amounts = _contenders(wave.nodes[:active], wave.amounts[:active], limit or active)
-        rounded = [-float(f"{amount:.12g}") for amount in amounts.tolist()]
-        ranked = sorted(zip(rounded, labels.of(nodes), nodes.tolist(), strict=True))[:limit]
+        kept = largest(wave.amounts[:active], limit or active, tolerance=1e-10)  # they may tie once rounded
+        nodes, amounts = wave.nodes[kept], [-rounded(amount) for amount in wave.amounts[kept].tolist()]
+        ranked = sorted(zip(amounts, labels.of(nodes), nodes.tolist(), strict=True))[:limit]
         table += [
             Activated(step, text, "word" if node < graph.first_phrase else "phrase", -amount)
             for amount, text, node in ranked
@@ -84,11 +83,3 @@ def _cued(graph: Graph, reader: Reader, cues: list[str]) -> dict[int, float]:
         for word, share in depth_weights(reader.known(cue, "cue").tree):
             start[graph.words[word]] += share
     return start
-
-
-def _contenders(nodes: Ids, amounts: Floats, limit: int) -> tuple[Ids, Floats]:
-    """The `limit` most active nodes, and any that may tie with the last of them once rounded."""
-    if len(nodes) <= limit:
-        return nodes, amounts
-    kept = amounts >= np.partition(amounts, -limit)[-limit] * (1 - 1e-10)
-    return nodes[kept], amounts[kept]

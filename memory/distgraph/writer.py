@@ -7,7 +7,7 @@ from typing import Any
 
 from distgraph.errors import InputError
 from distgraph.follower import Follower
-from distgraph.settings import check_settings
+from distgraph.settings import check_settings, new_settings
 from distgraph.stores.base import Head, Outcome, Store, StoredDocument
 from distgraph_ingest.document import Analysed, Document, Sentence
 from distgraph_ingest.parsers import ParserChoice
@@ -29,7 +29,7 @@ class Writer:
     holds_arrays: bool
 
     def create(self) -> Head:
-        head = self.store.head() or self.store.create(check_settings(self.settings).stored())
+        head = self.store.head() or self.store.create(new_settings(self.settings).stored())
         check_settings(self.settings, head.settings)
         return head
 
@@ -37,8 +37,7 @@ class Writer:
         from distgraph_ingest.pipeline import analyse
 
         head = self.store.head()
-        settings = check_settings(self.settings, head.settings if head else None)
-        settings.stored()  # settings that contradict each other are refused before anything is parsed
+        settings = check_settings(self.settings, head.settings) if head else new_settings(self.settings)
         stored: dict[str, StoredDocument] = {}
 
         def digests(ids: list[str]) -> dict[str, str]:

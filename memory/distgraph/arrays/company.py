@@ -3,8 +3,9 @@
 import numpy as np
 
 from distgraph.arrays.forest import Forest
+from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.rows import Rows
-from distgraph.arrays.types import Ids, Offsets, borrowing
+from distgraph.arrays.types import Ids, Offsets
 
 # What a word counts at each distance from another. At 0 it keeps its own company, so that two words which
 # stand together also have contexts in common. Across the end of a sentence every distance counts 1.

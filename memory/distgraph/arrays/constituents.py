@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from distgraph.arrays.kernels import borrowing, inlined
 from distgraph.arrays.rows import Counts, Rows, row, search
-from distgraph.arrays.types import Floats, Ids, borrowing, inlined
+from distgraph.arrays.types import Floats, Ids
 
 
 class Constituents(NamedTuple):

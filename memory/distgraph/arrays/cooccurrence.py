@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from distgraph.arrays.forest import Forest, Names
 from distgraph.arrays.graph import Graph, Network
 from distgraph.arrays.rows import LOG, RAW, Counts, Rows
-from distgraph.arrays.types import Ids, Integers
+from distgraph.arrays.types import Ids, Integers, Mask
 from distgraph.options import Weights
 from distgraph.settings import Settings
 
@@ -63,7 +63,7 @@ def count_runs(runs: Iterable[Run], settings: Settings, words: Names) -> Counts:
     """
     streams: list[Ids] = [np.empty(0, np.int32)]
     groups: list[Integers] = [np.empty(0, np.int64)]
-    own: list[NDArray[np.bool_]] = [np.empty(0, bool)]
+    own: list[Mask] = [np.empty(0, bool)]
     for number, run in enumerate(runs):
         stream, sentences = run._stream(settings, words)
         streams.append(stream)
@@ -135,9 +135,7 @@ def _punctuated(stream: Ids, sentences: Integers, settings: Settings, words: Nam
     return np.insert(stream, lasts + 1, words[FULL_STOP]), np.insert(sentences, lasts + 1, sentences[lasts])
 
 
-def _following(
-    stream: Ids, groups: Integers, settings: Settings, own: NDArray[np.bool_] | None = None
-) -> "csr_array":
+def _following(stream: Ids, groups: Integers, settings: Settings, own: Mask | None = None) -> "csr_array":
     """How often each column's word follows each row's, within a group. Only words that are `own` may follow."""
     size = int(stream.max(initial=-1)) + 1
     counts = _matrix(stream[:0], stream[:0], np.empty(0), size)

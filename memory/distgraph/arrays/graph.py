@@ -111,6 +111,14 @@ class Graph:
         return counts
 
     @cached_property
+    def main_tags(self) -> Ids:
+        """Each word's commonest part of speech, as an index of `TAGS`."""
+        rows, tags, counts = self.tables["tags"].gather(np.arange(len(self.counts)))
+        ranks = np.zeros(len(self.counts), np.int64)  # the count, and then the earlier tag
+        np.maximum.at(ranks, rows, counts.astype(np.int64) * len(TAGS) + (len(TAGS) - 1 - tags))
+        return (len(TAGS) - 1 - ranks % len(TAGS)).astype(np.int32)
+
+    @cached_property
     def vocabulary(self) -> list[str]:
         """The words that occur."""
         return [self.words.texts[word] for word in np.flatnonzero(self.counts).tolist()]
@@ -137,22 +145,20 @@ class Graph:
         number = find_phrase(self.tables["phrases"], left, right) if min(left, right) >= 0 else -1
         return number if number >= 0 and len(self.tables["edges"].row(number)[0]) else -1
 
-    def children(self, phrase: int) -> tuple[int, int]:
-        """The left and right child of a phrase that occurs."""
-        low, high = [*map(int, self.tables["edges"].row(phrase)[0][:2]), phrase][:2]
-        if high >= phrase:
-            return low, low
-        return (low, high) if self.phrase(low, high) == phrase else (high, low)
+    def node(self, tree: Tree) -> int:
+        """The node of a word or phrase, or -1 if the phrase does not occur."""
+        return fold(tree, lambda word: self.words.get(word.text, -1), lambda a, b, _: self.phrase(a, b))[0]
 
     def occurrences(self, tree: Tree) -> int:
         """How often a word or phrase occurs as a constituent."""
         if len(tree) == 1:
             return self.frequency(tree[0][0])
-        (node,) = fold(tree, lambda word: self.words.get(word.text, -1), lambda a, b, _: self.phrase(a, b))
-        if node < 0:
-            return 0
-        left, right = self.children(node)
-        return int(self.tables["edges"].cell(node, left)) // (2 if left == right else 1)
+        return self.phrase_count(node) if (node := self.node(tree)) >= 0 else 0
+
+    def phrase_count(self, phrase: int) -> int:
+        """How often a phrase occurs. Each time counts once on the edge to either child, and those come first."""
+        neighbours, counts = self.tables["edges"].row(phrase)
+        return int(counts[:2][neighbours[:2] < phrase].sum()) // 2
 
     def sentences(self, numbers: Integers) -> Forest:
         """The sentences with these numbers, in ascending order, as the `occurrences` table gives them."""

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from distgraph.arrays.forest import RELATIONS, TAGS, Forest
+from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.rows import Counts
-from distgraph.arrays.types import Ids, Integers, borrowing
+from distgraph.arrays.types import Ids, Integers, Mask
 from distgraph_ingest.tree import Relation
 
 # Any other preposition counts in the slot of the relation, `preposition`.
@@ -79,7 +79,7 @@ def find_links(forest: Forest, numbers: Mapping[str, int]) -> Links:
     return links
 
 
-def _step_over(heads: Ids, slots: Ids, is_preposition: NDArray[np.bool_]) -> None:
+def _step_over(heads: Ids, slots: Ids, is_preposition: Mask) -> None:
     """What a preposition governs takes its head and slot. In `out of the box`, that takes two steps."""
     governed = np.flatnonzero(~is_preposition)
     while len(governed := governed[(heads[governed] >= 0) & is_preposition[heads[governed]]]):
@@ -100,7 +100,7 @@ def _coordinated(heads: Ids, slots: Ids, places: Integers) -> Links:
     return Links(heads[first[later]], slots[first[later]], later)
 
 
-def _infinitives(heads: Ids, slots: Ids, verbs: Integers, is_use: NDArray[np.bool_]) -> Links:
+def _infinitives(heads: Ids, slots: Ids, verbs: Integers, is_use: Mask) -> Links:
     """In `the chef began to slice` the chef slices, and in `used a knife to slice` it is with a knife."""
     subjects, objects = (_filler(heads, slots, slot) for slot in (Relation.SUBJECT, Relation.OBJECT))
     verbs = verbs[(slots[verbs] == SLOT[Relation.INFINITIVE]) | is_use[heads[verbs]]]

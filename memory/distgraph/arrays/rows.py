@@ -11,7 +11,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from distgraph.arrays.types import Floats, Ids, Integers, Offsets, Values, borrowing, inlined, prefetch
+from distgraph.arrays.kernels import borrowing, inlined, prefetch
+from distgraph.arrays.types import Floats, Ids, Integers, Offsets, Values
 
 RAW, LOG = 0, 1  # how a count becomes a weight; these index a row's totals
 

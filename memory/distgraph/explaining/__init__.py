@@ -7,11 +7,12 @@ from distgraph.arrays.graph import Graph
 from distgraph.explaining.contexts import by_contexts
 from distgraph.explaining.evidence import quote
 from distgraph.explaining.products import by_paths, by_words
-from distgraph.explaining.results import Evidence, Explanation, Part, WordPair, rounded
+from distgraph.explaining.results import Evidence, Explanation, Part, WordPair
 from distgraph.measures import Pair
 from distgraph.options import Options, check_range
 from distgraph.query.pairs import Question, answer, measure_pairs
 from distgraph.query.reading import Reader
+from distgraph.results import rounded
 from distgraph.stores.base import Store
 
 __all__ = ["Evidence", "Explanation", "Part", "WordPair", "explain"]

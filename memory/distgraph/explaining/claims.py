@@ -9,6 +9,7 @@ import numpy as np
 from distgraph.arrays.forest import Forest
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.links import SLOT, find_links
+from distgraph.arrays.selection import is_among
 from distgraph.arrays.types import Ids, Integers
 from distgraph.labels import CLOSE, Labels, spell
 
@@ -67,7 +68,7 @@ def holding(graph: Graph, words: Sequence[int]) -> Ids:
     """The sentences that hold all of these words, at the cost of the rarest."""
     numbers, *rows = sorted((graph.tables["occurrences"].row(word)[0] for word in set(words)), key=len)
     for row in rows:
-        numbers = numbers[row.take(row.searchsorted(numbers), mode="clip") == numbers]
+        numbers = numbers[is_among(numbers, row)]
     return numbers
 
 

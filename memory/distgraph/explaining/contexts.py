@@ -7,14 +7,14 @@ from distgraph.arrays.company import NEARNESS
 from distgraph.arrays.graph import Graph
 from distgraph.explaining.claims import Claim, Reason, linked, together
 from distgraph.explaining.products import by_paths, same_word
-from distgraph.explaining.results import WordPair, rounded
+from distgraph.explaining.results import WordPair
 from distgraph.labels import Labels
 from distgraph.measures import Pair, association
-from distgraph.measures.association_parts import Part
+from distgraph.measures.association.parts import Part, parts
+from distgraph.measures.association.roles import SLOTS_OF
 from distgraph.measures.phrases import depth_weights
-from distgraph.measures.roles import SLOTS_OF
 from distgraph.options import Options, Role
-from distgraph.results import from_log
+from distgraph.results import from_log, rounded
 from distgraph_ingest.tree import Word, words
 
 _WINDOW = len(NEARNESS) - 1
@@ -57,7 +57,7 @@ def by_contexts(
     weights: dict[tuple[str, str], float] = defaultdict(float)
     shares: dict[Part, float] = defaultdict(float)
     reasons = []
-    for part in association.parts(graph, pair):
+    for part in parts(graph, pair):
         if part.cue == "path":
             ends, paths = by_paths(graph, pair, limit, _PATHS)
             reasons += [path._replace(share=path.share * part.share) for path in paths]

@@ -11,14 +11,14 @@ from itertools import islice, pairwise
 
 from distgraph.arrays.graph import Graph
 from distgraph.explaining.claims import Reason, constituent, together
-from distgraph.explaining.results import WordPair, rounded
+from distgraph.explaining.results import WordPair
 from distgraph.explaining.strongest import Path, strongest
 from distgraph.labels import Labels
 from distgraph.measures import Pair, activation, scorer
 from distgraph.measures.phrases import depth_weights
 from distgraph.measures.search import Route, Search
 from distgraph.options import Options
-from distgraph.results import from_log
+from distgraph.results import from_log, rounded
 from distgraph_ingest.tree import Word
 
 

@@ -54,8 +54,3 @@ class Explanation(Relatedness):
     words: list[WordPair]
     parts: list[Part]
     remainder: float | None
-
-
-def rounded(value: float) -> float:
-    """To 12 digits, which hides the order of summing."""
-    return float(f"{value:.12g}")

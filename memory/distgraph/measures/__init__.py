@@ -9,7 +9,7 @@ from distgraph_ingest.tree import Tree
 
 if TYPE_CHECKING:
     from distgraph.arrays.graph import Graph
-    from distgraph.arrays.types import Floats
+    from distgraph.arrays.types import Floats, Mask
 
 
 class Pair(NamedTuple):
@@ -20,17 +20,25 @@ class Pair(NamedTuple):
     role: Role | None = None
 
 
+class Listing(NamedTuple):
+    """What `related` asks for: the best `limit` of some words, and whether the user narrowed those down."""
+
+    words: "Mask"
+    limit: int
+    has_pos: bool
+    has_min_count: bool
+
+
 class Scorer(Protocol):
     """Scores are logs, because products underflow on long phrases. No path is minus infinity."""
 
     def log_scores(self, graph: "Graph", pairs: Sequence[Pair], options: Options) -> list[float]:
         """A score for each pair. A pair's own `role` counts, not that of the options."""
 
-    def log_bounds(self, graph: "Graph", source: Tree, options: Options) -> "Floats":
-        """For each word of `graph.counts` outside the source, its score or a little more.
+    def log_bounds(self, graph: "Graph", source: Tree, options: Options, listing: Listing) -> "Floats":
+        """For each word of `graph.counts` that may be listed, its score or a little more.
 
         `related` scores words in this order until no bound can beat what it has. Minus infinity leaves one out.
-        `association` prunes among the words that may be listed, so its bounds are in `shortlist`.
         """
 
 

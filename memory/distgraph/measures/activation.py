@@ -10,10 +10,10 @@ from distgraph.arrays.graph import Graph
 from distgraph.arrays.rows import LOG, RAW
 from distgraph.arrays.types import Floats
 from distgraph.errors import InputError
-from distgraph.measures import Pair
+from distgraph.measures import Listing, Pair
 from distgraph.measures.phrases import depth_weights
 from distgraph.measures.search import Arrival, Barred, Route, Search
-from distgraph.options import Options
+from distgraph.options import Options, Weights
 from distgraph_ingest.tree import Join, Tree, fold
 
 
@@ -77,9 +77,14 @@ def search(graph: Graph, options: Options) -> Search:
         from distgraph.arrays.cooccurrence import weighted_network
 
         return Search(*weighted_network(graph, options.weights), options.extra_steps)
-    if options.weights == "ppmi":
+    return Search(graph.network, constituent_scale(options.weights), options.extra_steps)
+
+
+def constituent_scale(weights: Weights) -> int:
+    """How the counts of a constituent graph become these weights."""
+    if weights == "ppmi":
         raise InputError("ppmi weights need a co-occurrence graph; this memory takes log or raw")
-    return Search(graph.network, LOG if options.weights == "log" else RAW, options.extra_steps)
+    return LOG if weights == "log" else RAW
 
 
 def arrivals(graph: Graph, pairs: Sequence[Pair], options: Options) -> list[Arrival]:
@@ -102,7 +107,7 @@ def log_scores(graph: Graph, pairs: Sequence[Pair], options: Options) -> list[fl
     return [arrival.log_activation for arrival in arrivals(graph, pairs, options)]
 
 
-def log_bounds(graph: Graph, source: Tree, options: Options) -> Floats:
+def log_bounds(graph: Graph, source: Tree, options: Options, listing: Listing) -> Floats:
     """See `distgraph.measures.Scorer`."""
     spreading, words = search(graph, options), len(graph.counts)
     bounds = np.zeros(words)

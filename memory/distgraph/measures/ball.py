@@ -13,8 +13,9 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from distgraph.arrays.kernels import borrowing, inlined
 from distgraph.arrays.rows import Rows, expect_columns, expect_span, expect_weights, row, total, weight
-from distgraph.arrays.types import Floats, Ids, Offsets, Values, borrowing, inlined
+from distgraph.arrays.types import Floats, Ids, Offsets, Values
 
 START, EDGES = 0, 1  # the columns of `Ball.levels`
 # Typed numbers, since numba would compile a function anew for each literal that it is given.

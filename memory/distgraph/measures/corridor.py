@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from distgraph.arrays.rows import LOG, Rows
-from distgraph.arrays.types import Floats, Ids
+from distgraph.arrays.types import Floats, Ids, Mask
 from distgraph.measures.ball import EDGES, Ball, Rules
 
 
@@ -77,7 +77,7 @@ def _steps(edges: Rows, rules: Rules, origins: Ids, destinations: Ids) -> Layer:
     return Layer(origin[wanted], destination[wanted], share)
 
 
-def _is_open(rules: Rules, origin: Ids, destination: Ids) -> np.typing.NDArray[np.bool_]:
+def _is_open(rules: Rules, origin: Ids, destination: Ids) -> Mask:
     is_open = np.ones(len(origin), bool)
     for phrase, sister in rules.barred:
         is_open &= (origin != phrase) | (destination != sister)

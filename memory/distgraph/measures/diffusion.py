@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from distgraph.arrays.graph import Graph
+from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.rows import Rows, row, weight
-from distgraph.arrays.types import Floats, Ids, Integers, borrowing
+from distgraph.arrays.types import Floats, Ids, Integers
 from distgraph.errors import LimitError
 from distgraph.measures.activation import search
 from distgraph.options import Options

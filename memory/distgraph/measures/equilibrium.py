@@ -10,8 +10,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.rows import LOG
-from distgraph.arrays.types import Floats, Ids, Offsets, borrowing
+from distgraph.arrays.types import Floats, Ids, Offsets
 from distgraph.errors import LimitError
 from distgraph.measures.diffusion import FLOOR, MAX_SOURCE_VISITS, Medium
 

@@ -14,8 +14,9 @@ the last two steps can be taken in the same spirit, which saves growing the larg
 import math
 
 from distgraph.arrays.graph import Network
+from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.rows import Rows, expect_columns, expect_span, row, total, weight
-from distgraph.arrays.types import Floats, Offsets, borrowing
+from distgraph.arrays.types import Floats, Offsets
 from distgraph.measures.ball import (
     AHEAD,
     ANYWHERE,

@@ -11,8 +11,9 @@ from functools import partial
 import numpy as np
 
 from distgraph.arrays.graph import Graph
-from distgraph.arrays.types import Floats, Ids, borrowing
-from distgraph.measures import Pair
+from distgraph.arrays.kernels import borrowing
+from distgraph.arrays.types import Floats, Ids
+from distgraph.measures import Listing, Pair
 from distgraph.measures.diffusion import Medium, Wave, advance, check_visits
 from distgraph.measures.wordwise import Wanted, score_pairs, score_vocabulary
 from distgraph.options import Options
@@ -26,7 +27,7 @@ def log_scores(graph: Graph, pairs: Sequence[Pair], options: Options) -> list[fl
     return score_pairs(graph, pairs, partial(_similarities, graph, options))
 
 
-def log_bounds(graph: Graph, source: Tree, options: Options) -> Floats:
+def log_bounds(graph: Graph, source: Tree, options: Options, listing: Listing) -> Floats:
     """See `distgraph.measures.Scorer`."""
     return score_vocabulary(graph, source, partial(_similarities, graph, options))
 

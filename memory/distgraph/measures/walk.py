@@ -9,7 +9,7 @@ import numpy as np
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.types import Floats
 from distgraph.errors import InputError
-from distgraph.measures import Pair
+from distgraph.measures import Listing, Pair
 from distgraph.measures.diffusion import Medium, Wave, advance, check_visits
 from distgraph.measures.equilibrium import Transitions, expected_sweeps
 from distgraph.measures.wordwise import Wanted, by_pair, by_source, score_pairs, score_vocabulary
@@ -26,7 +26,7 @@ def log_scores(graph: Graph, pairs: Sequence[Pair], options: Options) -> list[fl
     return score_pairs(graph, pairs, partial(_from_fewer_ends, graph, options))
 
 
-def log_bounds(graph: Graph, source: Tree, options: Options) -> Floats:
+def log_bounds(graph: Graph, source: Tree, options: Options, listing: Listing) -> Floats:
     """See `distgraph.measures.Scorer`."""
     return score_vocabulary(graph, source, partial(_from_sources, graph, options))
 

@@ -1,10 +1,10 @@
 """Score a table of pairs, from a file or a DataFrame, and give it back with the results as further columns."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TextIO, get_args
+from typing import Any, TextIO
 
 from distgraph.errors import InputError
-from distgraph.options import Role
+from distgraph.options import ROLES
 from distgraph.results import Relatedness
 from distgraph.spreadsheet import write_rows
 from distgraph_ingest.tables import Table
@@ -30,9 +30,9 @@ def table_pairs(table: Table) -> list[tuple[str, str, str]]:
                 raise InputError(
                     f"{table.origin}, line {line}: the {name} is empty; fill it in, or remove the row"
                 )
-        if pair[2] not in ("", *get_args(Role)):
+        if pair[2] not in ("", *ROLES):
             raise InputError(
-                f'{table.origin}, line {line}: "{pair[2]}" is not a role; use {", ".join(get_args(Role))}'
+                f'{table.origin}, line {line}: "{pair[2]}" is not a role; use {", ".join(ROLES)}'
             )
     return pairs
 

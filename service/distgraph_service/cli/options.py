@@ -51,13 +51,10 @@ def _from_field(field: Field[Any]) -> Decorator:
     kind: Any = field.type
     if type(None) in get_args(kind):
         kind = get_args(kind)[0]
-    kind = (
-        click.Choice(get_args(kind))
-        if get_origin(kind) is Literal
-        else kind
-        if kind in (int, float, bool)
-        else str
-    )
+    if get_origin(kind) is Literal:
+        kind = click.Choice(get_args(kind))
+    elif kind not in (int, float, bool):
+        kind = str
     flag = "--" + field.name.replace("_", "-")
     help = field.metadata["help"] + ("" if field.default is None else f"  [default: {field.default}]")
     if kind is bool:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from distgraph.settings import Settings
 from distgraph.stores.neo4j.schema import pair_key, text_key
+from distgraph_ingest.errors import excerpt
 from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Relation, Tree, Word, decode, decode_symbol, fold
 from distgraph_ingest.tree import words as leaves
 
@@ -132,8 +133,7 @@ def _constituents(trees: list[Tree], words: Nodes) -> tuple[Nodes, Edges, list[s
         place = places.setdefault((left, right), len(keys))
         if place == len(keys):
             keys.append(pair_key(keys[left], keys[right]))
-            text = f"({texts[left]} {texts[right]})"
-            texts.append(text if len(text) <= CAPTION else text[: CAPTION - 1] + "…")
+            texts.append(excerpt(f"({texts[left]} {texts[right]})", CAPTION))
         joins.append((place, left != right and not how.head_is_right, how.relation))
         return place
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from distgraph import Memory
+from distgraph_ingest.errors import excerpt
 from distgraph_service.cli.commands import relatedness
 from distgraph_service.cli.options import parser_options, query_options, with_memory
 from distgraph_service.cli.output import cell, printing, table
@@ -42,7 +43,7 @@ def _percent(share: float) -> str:
 
 
 def _chain(part: "Part") -> str:
-    chain = " → ".join(_cut(node, _NODE) for node in part.nodes)
+    chain = " → ".join(excerpt(node, _NODE) for node in part.nodes)
     return f"{chain}: {part.reason}" if part.reason else chain
 
 
@@ -53,23 +54,19 @@ def _sentences(part: "Part", quoted: set[tuple[str, int]]) -> Iterator[str]:
         name = "…/" + file.name if (file := PurePath(evidence.document)).is_absolute() else evidence.document
         place = f"{name}, sentence {evidence.position:,}"
         if (evidence.document, evidence.position) in quoted:
-            yield f"        “{_cut(evidence.text, 32)}” (as above)"
+            yield f"        “{excerpt(evidence.text, 32)}” (as above)"
         else:
-            line = f"“{_excerpt(evidence)}” ({place})"
+            line = f"“{_quotation(evidence)}” ({place})"
             yield from textwrap.wrap(line, 110, initial_indent=" " * 8, subsequent_indent=" " * 9)
         quoted.add((evidence.document, evidence.position))
 
 
-def _excerpt(evidence: "Evidence") -> str:
+def _quotation(evidence: "Evidence") -> str:
     """A long sentence starts a little before the words that it was quoted for."""
     text = evidence.text
     found = re.search(rf"\b{re.escape(evidence.forms[0])}\b", text, re.IGNORECASE)
     start = min(found.start() - _SENTENCE // 4, len(text) - _SENTENCE) if found else 0
-    return _cut("…" + text[text.find(" ", start) + 1 :] if start > 0 else text, _SENTENCE)
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
+    return excerpt("…" + text[text.find(" ", start) + 1 :] if start > 0 else text, _SENTENCE)
 
 
 @click.command("explain")

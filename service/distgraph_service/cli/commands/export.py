@@ -1,11 +1,11 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from distgraph import InputError, Memory
-from distgraph.options import Weights
+from distgraph.options import WEIGHTS
 from distgraph_service.cli.options import parser_options, with_memory
 
 
@@ -18,7 +18,7 @@ from distgraph_service.cli.options import parser_options, with_memory
 @click.option("--radius", default=2, show_default=True, help="How many steps from those words.")
 @click.option(
     "--weights",
-    type=click.Choice(get_args(Weights)),
+    type=click.Choice(WEIGHTS),
     default="log",
     show_default=True,
     help="What an edge weighs.",

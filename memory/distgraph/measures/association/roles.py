@@ -11,9 +11,9 @@ import numpy as np
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.links import SIDE_BITS, SIDES, side
 from distgraph.arrays.types import Floats, Integers
-from distgraph.measures import profiles
-from distgraph.measures.cues import surprise, tokens
-from distgraph.measures.profiles import Compare, Profile, ratio
+from distgraph.measures.association import profiles
+from distgraph.measures.association.cues import surprise, tokens
+from distgraph.measures.association.profiles import Compare, Profile, ratio
 from distgraph.options import Role
 
 EXEMPLARS = 20

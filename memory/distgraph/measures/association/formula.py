@@ -1,4 +1,4 @@
-"""`association`: relatedness for natural text. `docs/association.md` has the formula.
+"""Sum a pair's terms into its score.
 
 A large memory knows its words by their contexts. A small one has too few contexts to go by, and there the paths
 of spreading activation decide.
@@ -12,11 +12,13 @@ from functools import cache
 import numpy as np
 
 from distgraph.arrays.graph import Graph
+from distgraph.arrays.selection import is_among
 from distgraph.arrays.types import Floats, Integers
-from distgraph.measures import Pair, activation, roles
-from distgraph.measures.association_parts import Part, split
-from distgraph.measures.association_terms import (
-    Cue,
+from distgraph.measures import Pair, activation
+from distgraph.measures.association import roles
+from distgraph.measures.association.cues import Likeness
+from distgraph.measures.association.profiles import Compare, overlaps
+from distgraph.measures.association.terms import (
     Term,
     between_words,
     content,
@@ -25,9 +27,7 @@ from distgraph.measures.association_terms import (
     small_role_terms,
     word_terms,
 )
-from distgraph.measures.cues import Likeness
 from distgraph.measures.phrases import depth_weights
-from distgraph.measures.profiles import Compare, overlaps
 from distgraph.options import Options, Role
 from distgraph_ingest.tree import Tree, words
 
@@ -44,29 +44,8 @@ _PATHS = Options(measure="activation")
 def log_scores(graph: Graph, pairs: Sequence[Pair], options: Options) -> list[float]:
     """See `distgraph.measures.Scorer`. No option changes this measure."""
     pairs = [pair._replace(role=usable_role(graph, pair.role)) if pair.role else pair for pair in pairs]
-    scores = log_score(_log_totals(graph, pairs, _strengths(graph, pairs))).tolist()
-    return [0.0 if _is_itself(pair) else score for pair, score in zip(pairs, scores, strict=True)]
-
-
-def parts(graph: Graph, pair: Pair) -> list[Part]:
-    """Every reason for a pair's score, the largest first. Shares sum to 1; a score of 0 has none."""
-    pair = pair._replace(role=usable_role(graph, pair.role))
-    if _is_itself(pair):
-        return [Part("path", 1.0)]
-    target = _target_words(graph, pair)
-    amounts: dict[tuple[Cue, int, int], float] = defaultdict(float)
-    for term in terms(graph, pair.source, pair.role, np.array([target])):
-        amounts[term.cue, term.word, target[term.place]] += float(term.values[0])
-    contexts = sum(amounts.values())
-    (log_total,) = _log_totals(graph, [pair], np.array([contexts]))
-    if log_total == -math.inf:
-        return []
-    share = math.exp(math.log(contexts) - log_total) if contexts else 0.0
-    found = [Part("path", 1 - share)] if share < 1 - 1e-12 else []
-    for (cue, word, other), amount in amounts.items():
-        if amount:
-            found += split(graph, cue, share * amount / contexts, word, other, pair.role)
-    return sorted(found, key=lambda part: (-round(part.share, 12), part._replace(share=0.0)))
+    scores = log_score(log_totals(graph, pairs, _strengths(graph, pairs))).tolist()
+    return [0.0 if is_itself(pair) else score for pair, score in zip(pairs, scores, strict=True)]
 
 
 def usable_role(graph: Graph, role: Role | None) -> Role | None:
@@ -115,15 +94,15 @@ def _strengths(graph: Graph, pairs: Sequence[Pair]) -> Floats:
     plain: list[tuple[int, int, int]] = []
     groups: dict[tuple[Tree, Role | None, int], dict[tuple[int, ...], list[int]]] = defaultdict(dict)
     for number, pair in enumerate(pairs):
-        target = tuple(_target_words(graph, pair))
+        target = tuple(target_words(graph, pair))
         if len(pair.source) == len(target) == 1 and not pair.role:
             plain.append((graph.words[pair.source[0][0]], *target, number))
         else:
             groups[pair.source, pair.role, len(target)].setdefault(target, []).append(number)
     strengths = np.empty(len(pairs))
     if plain:
-        source_words, target_words, places = np.array(sorted(plain)).T
-        topic, kind = between_words(Likeness(graph, source_words, target_words))
+        sources, ends, places = np.array(sorted(plain)).T
+        topic, kind = between_words(Likeness(graph, sources, ends))
         strengths[places] = (1 - smallness(graph)) * (topic + kind)
     for (source, role, _), targets in groups.items():
         found = strength(graph, source, role, np.array(list(targets)))
@@ -132,19 +111,19 @@ def _strengths(graph: Graph, pairs: Sequence[Pair]) -> Floats:
     return strengths
 
 
-def _is_itself(pair: Pair) -> bool:
+def is_itself(pair: Pair) -> bool:
     """Whether both sides are the same words in the same order, which scores 1."""
     return pair.role is None and words(pair.source) == words(pair.target)
 
 
-def _target_words(graph: Graph, pair: Pair) -> list[int]:
+def target_words(graph: Graph, pair: Pair) -> list[int]:
     """The words of the target that count. A role is filled by its head alone."""
     if len(pair.target) == 1:
         return [graph.words[pair.target[0][0]]]
     return [head_of(graph, pair.target, pair.role, True)] if pair.role else content(graph, pair.target)
 
 
-def _log_totals(graph: Graph, pairs: Sequence[Pair], strengths: Floats) -> Floats:
+def log_totals(graph: Graph, pairs: Sequence[Pair], strengths: Floats) -> Floats:
     """The logs of these strengths with the paths added. Words with no path between them have no strength at all."""
     small = smallness(graph)
     totals = [math.log(value) if value else -math.inf for value in strengths.tolist()]
@@ -164,7 +143,7 @@ def _role_gate(graph: Graph, pair: Pair) -> float:
     if pair.role is None:
         return 1.0
     head = head_of(graph, pair.source, pair.role, False)
-    found = small_role_terms(graph, [head], head, pair.role, np.array(_target_words(graph, pair)))
+    found = small_role_terms(graph, [head], head, pair.role, np.array(target_words(graph, pair)))
     fit = sum(float(term.values[0]) for term in found)
     return (fit + 0.5) / (fit + 3)
 
@@ -202,4 +181,4 @@ def _meets_commonest(graph: Graph, word: int) -> bool:
     if not graph.tables["edges"].lengths(np.array([hub, word])).all():  # a full stop may be left unlinked
         return False
     with_hub, own = graph.tables["occurrences"].row(hub)[0], graph.tables["occurrences"].row(word)[0][:32]
-    return bool((with_hub.take(with_hub.searchsorted(own), mode="clip") == own).any())
+    return bool(is_among(own, with_hub).any())

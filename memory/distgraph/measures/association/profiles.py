@@ -13,9 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from distgraph.arrays.graph import Graph
+from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.links import SIDE_BITS, SIDES
 from distgraph.arrays.rows import LOG, RAW, Rows, row, total, weight
-from distgraph.arrays.types import Floats, Ids, Integers, borrowing
+from distgraph.arrays.types import Floats, Ids, Integers
 
 SHIFT = 1.0
 # Company is expected in proportion to this power of its frequency, which discounts rare words.

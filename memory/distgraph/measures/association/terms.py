@@ -8,9 +8,9 @@ import numpy as np
 
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.types import Floats, Integers
-from distgraph.measures import roles
-from distgraph.measures.cues import Cues, Likeness
-from distgraph.measures.profiles import Compare, overlaps, ratio
+from distgraph.measures.association import roles
+from distgraph.measures.association.cues import Cues, Likeness
+from distgraph.measures.association.profiles import Compare, overlaps, ratio
 from distgraph.options import Role
 from distgraph_ingest.tree import Join, Relation, Tree, Word, fold
 

@@ -4,18 +4,25 @@ The formula is run twice: on estimated overlaps for every word, and on exact one
 pruned depends on the counts alone, and words that tie are kept or dropped together.
 """
 
+import math
+
 import numpy as np
 
+from distgraph.arrays.forest import TAGS
 from distgraph.arrays.graph import Graph
+from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.links import SIDES, SLOT
 from distgraph.arrays.rows import LOG, row, weight
-from distgraph.arrays.types import Floats, Ids, Integers, borrowing
-from distgraph.measures import Pair, association, roles
-from distgraph.measures.association_terms import content, head_of
-from distgraph.measures.cues import Cues
-from distgraph.measures.profiles import SHIFT, Overlaps, Profile, Space, overlaps
+from distgraph.arrays.selection import largest
+from distgraph.arrays.types import Floats, Ids, Integers, Mask
+from distgraph.measures import Listing, Pair
+from distgraph.measures.association import formula, roles
+from distgraph.measures.association.cues import Cues, tokens
+from distgraph.measures.association.profiles import SHIFT, Overlaps, Profile, Space, overlaps
+from distgraph.measures.association.terms import content, head_of
 from distgraph.options import Options, Role
 from distgraph_ingest.tree import Relation, Tree, Word
+from distgraph_ingest.tree import words as leaves
 
 CELLS = 1_000_000  # read for one profile's estimate
 SPARE = 150  # words scored exactly, beyond three for each one asked for; a role has thinned them already
@@ -24,20 +31,53 @@ SPARE = 150  # words scored exactly, beyond three for each one asked for; a role
 _MIRROR = np.array([side ^ (side >> 1 != SLOT[Relation.CONJUNCT]) for side in range(SIDES)], np.int32)
 
 
-def log_bounds(graph: Graph, source: Tree, role: Role | None, words: Integers, limit: int) -> Floats:
+def log_bounds(graph: Graph, source: Tree, options: Options, listing: Listing) -> Floats:
+    """See `distgraph.measures.Scorer`. Rare words are passed over unasked, unless there are no others."""
+    role = formula.usable_role(graph, options.role)
+    allowed = listing.words & _sensible(graph, role, listing.has_pos)
+    bounds = np.full(len(allowed), -np.inf)
+    for floor in sorted({1, 1 if listing.has_min_count else least_count(graph, source)}, reverse=True):
+        words = np.flatnonzero(allowed & (graph.counts >= floor))
+        if len(words):
+            bounds[words] = _shortlisted(graph, source, role, words, listing.limit)
+        if bounds.max() > -np.inf:
+            break
+    return bounds
+
+
+def least_count(graph: Graph, source: Tree) -> int:
+    """The more text, and the more of it around the source, the more typos and names score high by chance."""
+    if formula.smallness(graph):
+        return 1
+    rarest = min(map(graph.frequency, leaves(source)))
+    return max(2, round(math.sqrt(tokens(graph)) / 100), round(1.5 * math.sqrt(rarest)))
+
+
+def _sensible(graph: Graph, role: Role | None, has_pos: bool) -> Mask:
+    """No preposition unasked, and for a role only the words that fill it somewhere."""
+    tags = graph.main_tags
+    sensible: Mask = (tags != TAGS.index("ADP")) | has_pos
+    if role:
+        sensible &= roles.totals(graph, role) >= (0.1 if role == "time" else 0.01) * graph.counts
+        if not formula.smallness(graph):  # there is text enough to pass over the parser's slips
+            sensible &= roles.totals(graph, role) > 1
+            if not has_pos and role != "modifier":
+                sensible &= (tags == TAGS.index("NOUN")) | (tags == TAGS.index("PROPN"))
+    return sensible
+
+
+def _shortlisted(graph: Graph, source: Tree, role: Role | None, words: Integers, limit: int) -> Floats:
     """The score of each word, or minus infinity for one that cannot be expected among the best `limit`."""
-    if association.smallness(graph):
+    if formula.smallness(graph):
         return _with_paths(graph, source, role, words)
     kept = (
         _fitting(graph, head_of(graph, source, role, False), role, words) if role else np.arange(len(words))
     )
     if len(kept) > (size := 3 * limit + (SPARE // 6 if role else SPARE)):
-        kept = kept[_best(association.strength(graph, source, role, words[kept, None], _estimate), size)]
+        kept = kept[_best(formula.strength(graph, source, role, words[kept, None], _estimate), size)]
     bounds = np.full(len(words), -np.inf)
     with np.errstate(divide="ignore"):
-        bounds[kept] = association.log_score(
-            np.log(association.strength(graph, source, role, words[kept, None]))
-        )
+        bounds[kept] = formula.log_score(np.log(formula.strength(graph, source, role, words[kept, None])))
     if bounds.max() == -np.inf:  # nothing shares a context with the source, so paths rank its neighbours
         kept = _best(
             np.sum([Cues(graph, word, words).nearness() for word in content(graph, source)], axis=0), size
@@ -48,7 +88,7 @@ def log_bounds(graph: Graph, source: Tree, role: Role | None, words: Integers, l
 
 def _with_paths(graph: Graph, source: Tree, role: Role | None, words: Integers) -> Floats:
     pairs = [Pair(source, (Word(graph.words.texts[word]),), role) for word in words.tolist()]
-    return np.array(association.log_scores(graph, pairs, Options()))
+    return np.array(formula.log_scores(graph, pairs, Options()))
 
 
 def _fitting(graph: Graph, head: int, role: Role, words: Integers) -> Integers:
@@ -63,9 +103,8 @@ def _fitting(graph: Graph, head: int, role: Role, words: Integers) -> Integers:
 
 def _best(values: Floats, size: int) -> Integers:
     """The places of the largest positive values."""
-    values = values.round(9)
-    least = np.partition(values, -size)[-size] if len(values) > size else 0
-    return np.flatnonzero((values >= least) & (values > 0))
+    best = largest(values := values.round(9), size)
+    return best[values[best] > 0]
 
 
 def _estimate(space: Space, given: Profile, words: Integers) -> Overlaps:

@@ -8,8 +8,8 @@ from distgraph.arrays.forest import TAGS
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.links import SIDE_BITS
 from distgraph.arrays.types import Floats, Integers
-from distgraph.measures import profiles
-from distgraph.measures.profiles import Compare, Overlaps, Space, ratio
+from distgraph.measures.association import profiles
+from distgraph.measures.association.profiles import Compare, Overlaps, Space, ratio
 
 TOPIC_GAIN = 0.06
 KIND_GAIN = 100.0
