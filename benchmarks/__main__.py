@@ -25,14 +25,12 @@ def write_corpus(folder, every):
             (folder / path.stem).write_text("\n\n".join(file.read().split("\n\n")[::every]), encoding="utf-8")
 
 
-def on_neo4j(scratch, pairs):
+def on_neo4j(scratch, pairs, stock):
     """The main jobs again, on a server that shares the same cores."""
     os.environ.update(NEO4J_PASSWORD=PASSWORD)
     with running(scratch / "neo4j", heap="4g", page_cache="4g", brief=False) as server:
-        row(
-            "Neo4j: raw text to a queryable memory",
-            duration(timed(command, "ingest", scratch / "text", "--db", server.uri)),
-        )
+        ours = timed(command, "ingest", scratch / "text", "--db", server.uri)
+        row("Neo4j: raw text to a queryable memory", duration(ours), ingest.beside_stock(ours, stock))
         seconds = [timed(command, "relatedness", *pair, "--db", server.uri) for pair in pairs[:3]]
         row("Neo4j: `distgraph relatedness`, a new process", duration(sorted(seconds)[1]))
         for pull in (False, True):
@@ -59,9 +57,11 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             db = (arguments.keep or Path(scratch)) / f"{size}.db"
             write_corpus(Path(scratch, "text"), SIZES[size])
+            if {"ingest", "neo4j"} & {*arguments.parts}:
+                stock = ingest.stock_seconds(Path(scratch, "text"))
             if "ingest" in arguments.parts:
                 db.unlink(missing_ok=True)
-                ingest.measure(Path(scratch, "text"), db)
+                ingest.measure(Path(scratch, "text"), db, stock)
             with Memory(db) as memory:
                 pairs = [pair[:2] for pair in rated_pairs(memory, "men")]
             random.Random(0).shuffle(pairs)
@@ -77,7 +77,7 @@ def main():
                     with Memory(copy) as memory:
                         library.measure(memory)
             if "neo4j" in arguments.parts:
-                on_neo4j(Path(scratch), pairs)
+                on_neo4j(Path(scratch), pairs, stock)
 
 
 if __name__ == "__main__":

@@ -28,13 +28,20 @@ def stock(folder):
         return sum(pool.map(parse_share, [folder] * cores, range(cores), [cores] * cores))
 
 
-def measure(folder, db):
+def beside_stock(ours, theirs):
+    return f"stock spaCy, parsing only: {duration(theirs)} ({theirs / ours:.2f}×)"
+
+
+def stock_seconds(folder):
+    return watched([sys.executable, "-m", "benchmarks.ingest", folder])[0]
+
+
+def measure(folder, db, theirs):
     ours, peak = watched([*DISTGRAPH, "ingest", folder, "--db", db])
-    theirs, _ = watched([sys.executable, "-m", "benchmarks.ingest", folder])
     row(
         "Raw text to a queryable memory",
         f"{duration(ours)}, {peak / 1e9:.2f} GB in all",
-        f"stock spaCy, parsing only: {duration(theirs)} ({theirs / ours:.2f}×)",
+        beside_stock(ours, theirs),
     )
     sizes = [path.stat().st_size / 1e6 if path.exists() else 0 for path in (Path(db), Path(f"{db}-arrays"))]
     row("On disk", "store {:.1f} MB, saved arrays {:.1f} MB".format(*sizes))

@@ -193,4 +193,5 @@ def _follow(parent: int) -> None:
     process_executor._MEMORY_LEAK_CHECK_DELAY = math.inf
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
+        os.nice(10)  # the one thread that writes, a Neo4j server and queries all come before parsing ahead
         threading.Thread(target=watch, daemon=True).start()

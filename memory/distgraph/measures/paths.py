@@ -13,6 +13,8 @@ the last two steps can be taken in the same spirit, which saves growing the larg
 
 import math
 
+import numpy as np
+
 from distgraph.arrays.graph import Network
 from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.rows import Rows, expect_columns, expect_span, row, total, weight
@@ -153,35 +155,59 @@ def _span(network: Network, rules: Rules, one: Ball, i: int, side: int, other: B
 
 
 @borrowing
+def _shared(edges: Rows, rules: Rules, one: Ball, i: int, other: Ball, j: int) -> float:
+    """Sum the walks through the nodes that are in both level i of one ball and level j of the other."""
+    start, end = other.levels[j, START], other.levels[j + 1, START]
+    flow = 0.0
+    for entry in range(one.levels[i, START], one.levels[i + 1, START]):
+        met = find(other, one.node[entry], start, end)
+        if met:
+            flow += max(passed_on(edges, rules.scale, one, entry) * other.mass[met], 5e-324)
+    return flow
+
+
+@borrowing
+def _widen(edges: Rows, rules: Rules, one: Ball, i: int, side: int, other: Ball, j: int) -> tuple[int, int]:
+    """Go one level further in the ball where that costs less, and return the levels now in use."""
+    if one.levels[i, EDGES] > other.levels[j, EDGES] * (4 if i + 1 < one.grown[0] else 1):
+        grow(edges, rules, other, 1 - side, ANYWHERE)
+        return i, j + 1
+    if i + 1 == one.grown[0]:
+        grow(edges, rules, one, side, ANYWHERE)
+    return i + 1, j
+
+
+@borrowing
 def meet(network: Network, rules: Rules, one: Ball, side: int, other: Ball, log_sums: Floats) -> int:
     """The distance between two balls' origins, or -1. Levels that `one` has from earlier searches are reused.
 
     `log_sums[k]` becomes the log of the summed masses of the walks that are k steps longer than the shortest.
     """
     edges = network.edges
-    i = j = distance = 0
+    i = j = distance = np.int64(0)
     for extra in range(len(log_sums)):
         log_sums[extra] = -math.inf
     while size(one, i) and size(other, j):
-        flow = _bridge(edges, rules, one, i, side, other, j)
-        if flow > 0:
-            distance = distance or i + j + 1
-            log_sums[i + j + 1 - distance] = math.log(flow) + one.log_scales[i] + other.log_scales[j]
-        if distance and i + j + 1 == distance + rules.extra:
-            break
-        is_last = distance > 0 and rules.extra == 1 and len(network.phrases.columns) > 0
-        if is_last and min(one.levels[i, EDGES], other.levels[j, EDGES]) > _SPAN_COST * (
+        length = i + j + 1
+        is_dear = min(one.levels[i, EDGES], other.levels[j, EDGES]) > _SPAN_COST * (
             size(one, i) + size(other, j)
-        ):
+        )
+        may_be_last = length == (distance or length) + rules.extra
+        if is_dear or may_be_last:
+            flow = _bridge(edges, rules, one, i, side, other, j)
+        else:  # a level is to be grown in any case, and that follows the same edges
+            i, j = _widen(edges, rules, one, i, side, other, j)
+            flow = _shared(edges, rules, one, i, other, j)
+        if flow > 0:
+            distance = distance or length
+            log_sums[length - distance] = math.log(flow) + one.log_scales[i] + other.log_scales[j]
+        if distance and length == distance + rules.extra:
+            break
+        if is_dear and distance and rules.extra == 1 and len(network.phrases.columns) > 0:
             log_sums[1] = _span(network, rules, one, i, side, other, j)
             break
-        if one.levels[i, EDGES] <= other.levels[j, EDGES] * (4 if i + 1 < one.grown[0] else 1):
-            i += 1
-            if i == one.grown[0]:
-                grow(edges, rules, one, side, ANYWHERE)
-        else:
-            j += 1
-            grow(edges, rules, other, 1 - side, ANYWHERE)
+        if i + j < length:
+            i, j = _widen(edges, rules, one, i, side, other, j)
     return distance or -1
 
 

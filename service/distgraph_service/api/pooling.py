@@ -11,7 +11,7 @@ from distgraph import InputError, Memory, Relatedness
 from distgraph.options import OptionValues
 from distgraph_service.api.lanes import QUICK_THREADS
 
-_LARGEST = 6  # pairs: larger batches save little more, and leave a core with nothing to do
+_LARGEST = 8  # pairs: larger batches save little more, and leave a core with nothing to do
 
 
 class _Request(NamedTuple):
