@@ -1,16 +1,16 @@
 """`Memory`: the library's one door. The command line and HTTP only wrap it."""
 
-import gc
 import logging
 import os
 import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TextIO, Unpack, cast, overload
 
+from distgraph.collector import collector_paused
 from distgraph.errors import InputError, NotFoundError, ReadOnlyError
 from distgraph.follower import Follower
 from distgraph.notebook import Results
@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from distgraph.spreading import Activated
 
 MAX_LIMIT = 10_000
+_MANY_PAIRS = 1000
 
 _log = logging.getLogger("distgraph")
 
@@ -136,7 +137,7 @@ class Memory:
 
     def add_trees(self, trees: Iterable[str], id: str | None = None) -> Outcome:
         """Learn bracketed trees, such as `(chef (slice bread))`, as one document. No parser is needed."""
-        with _collector_paused():
+        with collector_paused():
             return self.add_documents([tree_document(trees, id)])[0]
 
     def ingest(self, *paths: Location, progress: bool = False, **reading: Any) -> Results[Outcome]:
@@ -319,7 +320,8 @@ class Memory:
                 self._store, lambda view: answer(Reader(view, self._parser), asked, chosen, view.measure)
             )
         graph, reader = self._reading("relatedness")
-        return answer(reader, asked, chosen, partial(measure_pairs, graph))
+        with collector_paused() if len(asked) > _MANY_PAIRS else nullcontext():
+            return answer(reader, asked, chosen, partial(measure_pairs, graph))
 
     def _options(self, values: OptionValues) -> Options:
         options = read_options(values, "activation" if self.pull else DEFAULT_MEASURE)
@@ -350,18 +352,6 @@ class Memory:
         if self.read_only:
             raise ReadOnlyError("this memory was opened read-only")
         return self._writer
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Given trees make many short-lived tuples and no cycles. Looking for some took half the time of learning them."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
 
 
 def _needs_the_graph(job: str) -> InputError:

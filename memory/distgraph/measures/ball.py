@@ -19,7 +19,7 @@ from distgraph.arrays.types import Floats, Ids, Offsets, Values
 
 START, EDGES = 0, 1  # the columns of `Ball.levels`
 # Typed numbers, since numba would compile a function anew for each literal that it is given.
-DOWNWARD, ANYWHERE, _SOURCE = cast(list[int], list(np.array([0, 1 << 40, 0])))
+ZERO, DOWNWARD, ANYWHERE, _SOURCE = cast(list[int], list(np.array([0, 0, 1 << 40, 0])))
 AHEAD = 12  # how many entries before its turn a row is asked for
 
 _FEWEST_BUCKETS = 1 << 16

@@ -13,8 +13,6 @@ the last two steps can be taken in the same spirit, which saves growing the larg
 
 import math
 
-import numpy as np
-
 from distgraph.arrays.graph import Network
 from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.rows import Rows, expect_columns, expect_span, row, total, weight
@@ -25,6 +23,7 @@ from distgraph.measures.ball import (
     DOWNWARD,
     EDGES,
     START,
+    ZERO,
     Ball,
     Rules,
     find,
@@ -184,7 +183,7 @@ def meet(network: Network, rules: Rules, one: Ball, side: int, other: Ball, log_
     `log_sums[k]` becomes the log of the summed masses of the walks that are k steps longer than the shortest.
     """
     edges = network.edges
-    i = j = distance = np.int64(0)
+    i = j = distance = ZERO
     for extra in range(len(log_sums)):
         log_sums[extra] = -math.inf
     while size(one, i) and size(other, j):
