@@ -40,11 +40,13 @@ class View(PulledLexicon):
 
     def measure(self, pairs: Sequence[Pair], options: Options) -> list[Measured | LimitError]:
         """The activation of each pair, or the limit that stopped it."""
-        budget = _budget()
+        scale, budget = constituent_scale(options.weights), _budget()
         measured: dict[Pair, Measured | LimitError] = {}
         for pair in dict.fromkeys(pairs):
             try:
-                found = _arrival(Neighbourhood(self._run, budget), self._memory, pair, options)
+                found = _arrival(
+                    Neighbourhood(self._run, budget), self._memory, pair, scale, options.extra_steps
+                )
                 measured[pair] = Measured(found.log_activation, *found)
             except LimitError as error:
                 measured[pair] = error.with_traceback(None)  # which would keep the neighbourhood alive
@@ -73,13 +75,13 @@ def _budget() -> int:
     return int(text)
 
 
-def _arrival(near: Neighbourhood, memory: str, pair: Pair, options: Options) -> Arrival:
+def _arrival(near: Neighbourhood, memory: str, pair: Pair, scale: int, extra: int) -> Arrival:
     word, phrase = _numbering(near, memory, (pair.source, pair.target))
     terms = routes(places(pair.source, word, phrase), places(pair.target, word, phrase))
     distinct = dict.fromkeys(route for route, _ in terms)
-    on_paths = [_gather(near, route, options.extra_steps) for route in distinct]
+    on_paths = [_gather(near, route, extra) for route in distinct]
     network = near.network(np.unique(np.concatenate(on_paths)))
-    search = Search(network, constituent_scale(options.weights), options.extra_steps)
+    search = Search(network, scale, extra)
     return combine(terms, search.arrivals(distinct))
 
 

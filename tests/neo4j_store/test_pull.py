@@ -131,3 +131,10 @@ def test_no_answer_is_torn_by_steady_writing(pulled, held):
         while not writing.done():
             assert pulled.relatedness("a", "c") in answers
         writing.result()
+
+
+def test_weights_that_cannot_be_used_are_refused_before_any_edge_is_pulled(pulled, held, monkeypatch):
+    held.add_trees(["(a b)"])
+    monkeypatch.setenv("DISTGRAPH_PULL_EDGES", "1")
+    with pytest.raises(InputError, match="ppmi weights need"):
+        pulled.relatedness("a", "b", weights="ppmi")
