@@ -104,12 +104,6 @@ class Rows(NamedTuple):
         start, end = self.indptr[index : index + 2] if index + 1 < len(self.indptr) else (0, 0)
         return self.columns[start:end], self.values[start:end]
 
-    def cell(self, index: int, column: int) -> float:
-        """One value, which is 0 if absent."""
-        columns, values = self.row(index)
-        place = columns.searchsorted(np.int32(column))
-        return float(values[place]) if place < len(columns) and columns[place] == column else 0.0
-
     def column(self, indexes: Integers, column: int) -> Floats:
         """The value that each of these rows has in one column."""
         values = np.empty(len(indexes))

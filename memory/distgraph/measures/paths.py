@@ -14,7 +14,7 @@ the last two steps can be taken in the same spirit, which saves growing the larg
 import math
 
 from distgraph.arrays.graph import Network
-from distgraph.arrays.kernels import borrowing
+from distgraph.arrays.kernels import borrowing, inlined
 from distgraph.arrays.rows import Rows, expect_columns, expect_span, row, total, weight
 from distgraph.arrays.types import Floats, Offsets
 from distgraph.measures.ball import (
@@ -36,6 +36,12 @@ from distgraph.measures.ball import (
 
 _ROW_COST = 6  # fetching a row takes about as long as reading this many edges
 _SPAN_COST = 3  # `_span` takes as long for each node as growing a level does for this many edges
+
+
+@inlined
+def _both_ends(edges: Rows, scale: int, one: Ball, entry: int, other: Ball, met: int) -> float:
+    """sent(x) · sent(y), for an entry of each ball."""
+    return passed_on(edges, scale, one, entry) * passed_on(edges, scale, other, met)
 
 
 @borrowing
@@ -65,7 +71,7 @@ def _cross(
                 break
             met = find(other, far, start, end)
             if met and not is_barred(rules.barred, near, far, side):
-                ends = passed_on(edges, rules.scale, ball, entry) * passed_on(edges, rules.scale, other, met)
+                ends = _both_ends(edges, rules.scale, ball, entry, other, met)
                 flow += max(ends * weight(counts[index], rules.scale), 5e-324)
     return flow
 
@@ -103,9 +109,7 @@ def _through_children(edges: Rows, rules: Rules, one: Ball, i: int, side: int, o
                 met = find(other, far, start, end) if far < middle else 0
                 if met and not is_barred(rules.barred, middle, far, side):
                     weights = weight(counts[first], rules.scale) * weight(lower_counts[second], rules.scale)
-                    ends = passed_on(edges, rules.scale, one, entry) * passed_on(
-                        edges, rules.scale, other, met
-                    )
+                    ends = _both_ends(edges, rules.scale, one, entry, other, met)
                     flow += ends * weights / total(edges, middle, rules.scale)
     return flow
 
@@ -133,7 +137,7 @@ def _through_parents(
                 continue
             counts = row(edges, middle)[1]
             if len(counts):  # or else the phrase has been forgotten
-                ends = passed_on(edges, rules.scale, one, entry) * passed_on(edges, rules.scale, other, met)
+                ends = _both_ends(edges, rules.scale, one, entry, other, met)
                 flow += ends * weight(counts[0], rules.scale) ** 2 / total(edges, middle, rules.scale)
     return flow
 

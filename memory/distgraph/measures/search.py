@@ -3,8 +3,9 @@
 import math
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -47,26 +48,6 @@ class _Group(NamedTuple):
     legs: list[tuple[int, int, int]]
 
 
-class _Scratch:
-    """Lends two balls for as long as a `with` block lasts."""
-
-    def __init__(self, nodes: int) -> None:
-        try:
-            balls = _idle.pop()
-        except IndexError:
-            balls = None
-        is_large_enough = balls and len(balls[0].latest) > nodes
-        self._balls = balls if balls and is_large_enough else (Ball.around(nodes), Ball.around(nodes))
-
-    def __enter__(self) -> tuple[Ball, Ball]:
-        return self._balls
-
-    def __exit__(self, fault: object, *_: object) -> None:
-        one, other = self._balls
-        if not fault and len(_idle) < 2 * _CORES and one.entries + other.entries < _KEPT_ENTRIES:
-            _idle.append(self._balls)
-
-
 class Search(NamedTuple):
     """Spreading activation over one network, with `scale` RAW or LOG and paths up to `extra` steps longer."""
 
@@ -99,7 +80,7 @@ class Search(NamedTuple):
         if route.source == route.target:
             return []
         rules = self._rules(route.barred)
-        with _Scratch(self.network.nodes) as balls:
+        with _lent_balls(self.network.nodes) as balls:
             # With no table of phrases, the search takes no short cut, and leaves whole levels to read.
             no_phrases = Rows.of(dtype=self.network.phrases.values.dtype)
             plain = self._replace(network=self.network._replace(phrases=no_phrases))
@@ -112,13 +93,13 @@ class Search(NamedTuple):
     def flood(self, source: int, barred: Barred, words: int) -> Floats:
         """What reaches each of the first `words` nodes. At two extra steps this is an upper bound."""
         activation = np.zeros(words)
-        with _Scratch(self.network.nodes) as (ball, _):
+        with _lent_balls(self.network.nodes) as (ball, _):
             flood(self.network.edges, self._rules(barred), ball, source, activation)
         return activation
 
     def _run(self, groups: list[_Group]) -> dict[Route, Arrival]:
         found = {}
-        with _Scratch(self.network.nodes) as balls:
+        with _lent_balls(self.network.nodes) as balls:
             for barred, legs in groups:
                 rules = self._rules(barred)
                 routes = [Route(b, a, barred) if side else Route(a, b, barred) for a, side, b in legs]
@@ -151,6 +132,19 @@ class Search(NamedTuple):
 
     def _rules(self, barred: Barred) -> Rules:
         return Rules(self.scale, int(self.extra), np.array(barred, np.int32) if barred else _NOTHING_BARRED)
+
+
+@contextmanager
+def _lent_balls(nodes: int) -> Iterator[tuple[Ball, Ball]]:
+    try:
+        balls = _idle.pop()
+    except IndexError:
+        balls = None
+    if balls is None or len(balls[0].latest) <= nodes:
+        balls = Ball.around(nodes), Ball.around(nodes)
+    yield balls
+    if len(_idle) < 2 * _CORES and balls[0].entries + balls[1].entries < _KEPT_ENTRIES:
+        _idle.append(balls)
 
 
 def _grouped(routes: set[Route]) -> list[_Group]:

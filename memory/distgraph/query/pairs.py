@@ -38,12 +38,9 @@ def questions(pairs: Iterable[Any], options: Options) -> list[Question]:
     asked = []
     roles = {options.role}
     for number, pair in enumerate(pairs, 1):
-        is_mapping = not isinstance(pair, tuple) and isinstance(
-            pair, Mapping
-        )  # the first test is the quicker
-        if is_mapping and "source" in pair and "target" in pair:
+        if isinstance(pair, Mapping) and "source" in pair and "target" in pair:
             pair = pair["source"], pair["target"], pair.get("role")
-        elif is_mapping or isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) not in (2, 3):
+        if isinstance(pair, str | Mapping) or not hasattr(pair, "__len__") or len(pair) not in (2, 3):
             raise InputError(f"pair {number} must have a source and a target, but is {pair!r:.80}")
         role = (pair[2] if len(pair) == 3 else None) or options.role
         if role not in roles:

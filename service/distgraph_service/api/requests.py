@@ -3,7 +3,6 @@
 from dataclasses import fields
 from email.message import Message
 from typing import Annotated, Any, TypeVar, cast
-from urllib.parse import parse_qsl
 
 from fastapi import HTTPException, Request
 from fastapi.exceptions import RequestValidationError
@@ -73,7 +72,7 @@ def read_json(request: Request, body: bytes, shape: TypeAdapter[T]) -> T:
 def read_query(request: Request, shape: type[Model]) -> Model:
     """Check query parameters in one step. FastAPI's own way takes longer than scoring a pair does."""
     try:
-        return shape.model_validate(dict(parse_qsl(request.scope["query_string"].decode("latin-1"), True)))
+        return shape.model_validate(request.query_params)
     except ValidationError as error:
         raise RequestValidationError(error.errors(include_input=False)) from error
 
