@@ -37,8 +37,11 @@ services:
       NEO4J_USERNAME: neo4j
       NEO4J_PASSWORD: ${NEO4J_PASSWORD:?copy .env.example to .env and set NEO4J_PASSWORD there}
       NEO4J_BROWSER_URL: http://localhost:7474/browser/?dbms=bolt://neo4j@localhost:7687
-      # Safe only because the port is published on loopback. To publish it further, set DISTGRAPH_API_KEY.
+      # Safe only because the port is published on loopback. To publish it further, set DISTGRAPH_API_KEY in .env.
       DISTGRAPH_NO_API_KEY: "1"
+      DISTGRAPH_API_KEY: ${DISTGRAPH_API_KEY:-}
+      DISTGRAPH_ALLOWED_HOSTS: ${DISTGRAPH_ALLOWED_HOSTS:-}
+      DISTGRAPH_TIME_LIMIT: ${DISTGRAPH_TIME_LIMIT:-}
     ports:
       - 127.0.0.1:8000:8000
 

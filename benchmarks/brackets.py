@@ -13,11 +13,11 @@ from pathlib import Path
 
 from nltk import Tree
 
-from distgraph_ingest.english import english
-from distgraph_ingest.parsers import ParserChoice, parse_passages
-from distgraph_ingest.penn import read_penn
-from distgraph_ingest.sources import ReadOptions, read_paths
+from distgraph_ingest.grammar.english import english
+from distgraph_ingest.parsing.parsers import ParserChoice, parse_passages
+from distgraph_ingest.reading.sources import ReadOptions, read_paths
 from distgraph_ingest.tree import Word, decode
+from distgraph_ingest.treebanks.penn import read_penn
 
 
 def binary_spans(encoded):

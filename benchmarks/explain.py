@@ -15,8 +15,8 @@ from functools import partial
 import numpy as np
 
 from distgraph import Memory
-from distgraph.query.table import table_pairs
-from distgraph_ingest.tables import read_pairs
+from distgraph.tabular.scoring import table_pairs
+from distgraph_ingest.reading.tables import read_pairs
 
 HUBS = 5  # the commonest words
 

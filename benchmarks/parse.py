@@ -14,13 +14,13 @@ from tempfile import TemporaryDirectory
 
 from threadpoolctl import threadpool_limits
 
-from distgraph_ingest.english import english
+from distgraph_ingest.grammar.english import english
+from distgraph_ingest.grammar.tokens import token_type
 from distgraph_ingest.models import fetch_model
-from distgraph_ingest.parsers import ParserChoice, parse_text
-from distgraph_ingest.pipeline import analyse
-from distgraph_ingest.sources import ReadOptions, read_paths
-from distgraph_ingest.spacy_parser import SpacyParser, load_pipeline
-from distgraph_ingest.tokens import token_type
+from distgraph_ingest.parsing.parsers import ParserChoice, parse_text
+from distgraph_ingest.parsing.spacy_parser import SpacyParser, load_pipeline
+from distgraph_ingest.reading.sources import ReadOptions, read_paths
+from distgraph_ingest.running.pipeline import analyse
 
 
 def timed(work):

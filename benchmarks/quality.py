@@ -21,17 +21,18 @@ import platformdirs
 from threadpoolctl import threadpool_limits
 
 from benchmarks import baselines
+from distgraph.arrays.building import build
 from distgraph.arrays.graph import Graph
-from distgraph.evaluation import Rated, compare, table_ratings
+from distgraph.changes import Block, Changes
 from distgraph.measures import Pair, association
 from distgraph.measures.association import shortlist
 from distgraph.options import Options
 from distgraph.query.ranking import best_targets
 from distgraph.query.reading import Reader
 from distgraph.stores import open_store
-from distgraph.stores.base import Block, Changes
-from distgraph_ingest.parsers import ParserChoice
-from distgraph_ingest.tables import read_pairs
+from distgraph.tabular.evaluation import Rated, compare, table_ratings
+from distgraph_ingest.parsing.parsers import ParserChoice
+from distgraph_ingest.reading.tables import read_pairs
 from distgraph_ingest.tree import Word, words
 
 Rows = list[tuple[Rated, Pair]]
@@ -53,7 +54,11 @@ def thinned(changes: Changes, every: int) -> Changes:
 
 
 def lemmas(graph: Graph) -> list[list[str]]:
-    codes, starts, texts = graph.built.codes.tolist(), graph.built.starts.tolist(), graph.words.texts
+    codes, starts, texts = (
+        graph.corpus.built.codes.tolist(),
+        graph.corpus.built.starts.tolist(),
+        graph.words.texts,
+    )
     return [[texts[code] for code in codes[start:end] if code >= 0] for start, end in pairwise(starts)]
 
 
@@ -62,7 +67,7 @@ def usable_rows(graph: Graph, reader: Reader, path: Path) -> tuple[Rows, int]:
     ratings, rows = table_ratings(read_pairs(path)), []
     for row in ratings:
         source, target = reader.read(row.source), reader.read(row.target)
-        rarest = min(map(graph.frequency, words(source.tree) + words(target.tree)))
+        rarest = min(map(graph.lexicon.frequency, words(source.tree) + words(target.tree)))
         if (
             rarest >= baselines.MIN_COUNT
             and source.text != target.text
@@ -93,7 +98,7 @@ def is_binary(rows: Rows) -> bool:
 
 
 def report(graph: Graph, ratings: Path, models: dict[str, baselines.Vectors]) -> None:
-    reader = Reader(graph, ParserChoice("spacy", None))
+    reader = Reader(graph.lexicon, ParserChoice("spacy", None))
     for folder in sorted(path for path in ratings.iterdir() if path.is_dir()):
         files = {path.stem: usable_rows(graph, reader, path) for path in sorted(folder.glob("*.tsv"))}
         names = [name + " (accuracy)" * is_binary(rows) for name, (rows, _) in files.items()]
@@ -119,8 +124,10 @@ def scores(graph: Graph, model: baselines.Vectors | None, rows: Rows) -> list[fl
 
 def report_related(graph: Graph, sources: int) -> None:
     """How much of the unpruned top 10 `related` finds, for words drawn by the root of their frequency."""
-    vocabulary = sorted(word for word in graph.vocabulary if graph.frequency(word) >= baselines.MIN_COUNT)
-    chances = np.sqrt([graph.frequency(word) for word in vocabulary])
+    vocabulary = sorted(
+        word for word in graph.lexicon.vocabulary if graph.lexicon.frequency(word) >= baselines.MIN_COUNT
+    )
+    chances = np.sqrt([graph.lexicon.frequency(word) for word in vocabulary])
     drawn = np.random.default_rng(0).choice(vocabulary, sources, p=chances / chances.sum()).tolist()
     found, possible, seconds = 0, 0, []
     for word in drawn:
@@ -152,7 +159,7 @@ def main() -> None:
             parser.error(f"there is no memory at {arguments.db}")
         everything = store.changes(None)
     for every in arguments.every:
-        graph = Graph.build(thinned(everything, every))
+        graph = build(thinned(everything, every))
         print(f"\n## 1/{every} of the text: {int(graph.counts.sum()):,} words kept\n")
         sentences = lemmas(graph)
         models = {name: baselines.trained(name, sentences, arguments.cache) for name in arguments.baselines}

@@ -70,7 +70,7 @@ def rated_pairs(memory, name):
     """The (source, target, rating) rows of a file of word ratings whose words the memory knows."""
     with shared("ratings", "words", f"{name}.tsv").open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
-    known = set(memory._graph("benchmarks").vocabulary)
+    known = set(memory._graph("benchmarks").lexicon.vocabulary)
     return [
         (r["source"], r["target"], float(r["score"])) for r in rows if {r["source"], r["target"]} <= known
     ]

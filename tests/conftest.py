@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def no_outside_settings(monkeypatch):
-    for name in ("DB", "NAME", "API_KEY", "NO_API_KEY", "ALLOWED_HOSTS", "PARSER", "MODEL"):
+    for name in ("DB", "NAME", "API_KEY", "NO_API_KEY", "ALLOWED_HOSTS", "PARSER", "MODEL", "TIME_LIMIT"):
         monkeypatch.delenv(f"DISTGRAPH_{name}", raising=False)
 
 

@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import logging
 import os
+import time
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
@@ -15,20 +18,37 @@ from distgraph_ingest.errors import ParserError
 
 DEFAULT_MODEL = "en_core_web_sm"
 
+
+class _Stock(NamedTuple):
+    """A pipeline as its makers publish it."""
+
+    megabytes: int
+    archive: str  # the SHA-256 of its package
+    contents: str  # the `_contents` of its folder
+
+
 _VERSION = "3.8.0"
-_SHA256 = {
-    "en_core_web_sm": "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
-    "en_core_web_md": "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c",
-    "en_core_web_lg": "7f327ddbca8c1a72d9e2540dfdb11c1a6a0d2303b56d0f0f9420a8c8565850c5",
+_STOCK = {
+    "en_core_web_sm": _Stock(
+        13, "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121", "7aec6c2a5d80"
+    ),
+    "en_core_web_md": _Stock(
+        30, "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c", "7d46c20ccb3d"
+    ),
+    "en_core_web_lg": _Stock(
+        310, "7f327ddbca8c1a72d9e2540dfdb11c1a6a0d2303b56d0f0f9420a8c8565850c5", "4074a5340d2b"
+    ),
 }
-_DOWNLOAD_SECONDS = 900
+_NOT_THE_MODEL = (".", "LICENSE", "README", "accuracy")  # how those files' names start
+_STALLED = 20.0  # seconds without a byte, after which a download is started again
+_ATTEMPTS = 3
+
+_log = logging.getLogger("distgraph")
 
 
 def fetch_model(model: str = DEFAULT_MODEL) -> Path:
     """The folder of a pipeline, which is downloaded first if it is a known one and not yet here."""
-    if folder := _supplied(model):
-        return folder
-    folder = Path(os.environ.get("DISTGRAPH_CACHE") or user_cache_path("distgraph")) / f"{model}-{_VERSION}"
+    folder = _supplied(model) or _in_cache(model)
     if not folder.exists():
         try:
             _install(model, folder)
@@ -40,34 +60,60 @@ def fetch_model(model: str = DEFAULT_MODEL) -> Path:
     return folder
 
 
+def is_at_hand(model: str) -> bool:
+    """Whether a pipeline can be used without a download."""
+    try:
+        return (_supplied(model) or _in_cache(model)).exists()
+    except ParserError:
+        return False
+
+
 def model_name(model: str = DEFAULT_MODEL) -> str:
-    """A pipeline's name and version, wherever it is kept. This downloads nothing."""
+    """A pipeline's name and version, wherever it is kept. This downloads nothing.
+
+    A pipeline that was changed keeps its version, so any but a stock one also gets a hash of its files.
+    """
     if not (folder := _supplied(model)):
         return f"{model}-{_VERSION}"
-    description = (folder / "meta.json").read_bytes()
     try:
-        meta = json.loads(description)
-        name = f"{meta['lang']}_{meta['name']}-{meta['version']}"
+        meta = json.loads((folder / "meta.json").read_bytes())
+        name, version = f"{meta['lang']}_{meta['name']}", meta["version"]
     except (ValueError, KeyError, TypeError) as error:
         raise ParserError(f"{folder / 'meta.json'} does not describe a spaCy pipeline") from error
-    # Every pipeline that people train themselves has version 0.0.0, but its own scores.
-    return f"{name}+{hashlib.sha256(description).hexdigest()[:8]}" if meta["version"] == "0.0.0" else name
+    contents = _contents(folder)
+    is_unchanged = name in _STOCK and _STOCK[name].contents == contents
+    return f"{name}-{version}" + ("" if is_unchanged else f"+{contents}")
+
+
+def is_stock(model: str) -> bool:
+    """Whether a pipeline is one of spaCy's English ones, exactly as published."""
+    return model_name(model).removesuffix(f"-{_VERSION}") in _STOCK
 
 
 def weights_name(model: str) -> str:
     """The name of published benepar weights or, for a folder, its name and a hash of its files."""
     folder = Path(model).expanduser()
-    if not folder.is_dir():
-        return model
-    files = sorted(path for path in folder.iterdir() if path.is_file())
-    hashes = "".join(_sha256(path, path.stat().st_mtime_ns) for path in files)
-    return f"{folder.resolve().name}+{hashlib.sha256(hashes.encode()).hexdigest()[:8]}"
+    return f"{folder.resolve().name}+{_contents(folder)}" if folder.is_dir() else model
 
 
-@cache
-def _sha256(path: Path, modified: int = 0) -> str:
+def _contents(folder: Path) -> str:
+    """A short hash of the files in a folder. Each is read again only when it has changed."""
+    hashes = []
+    for parent, _, names in os.walk(folder, followlinks=True):
+        for path in (Path(parent, name) for name in names if not name.startswith(_NOT_THE_MODEL)):
+            status = path.stat()
+            hashes.append(_sha256(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()[:12]
+
+
+@lru_cache(maxsize=1024)
+def _sha256(path: Path, *_stamps: int) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _in_cache(model: str) -> Path:
+    return Path(os.environ.get("DISTGRAPH_CACHE") or user_cache_path("distgraph")) / f"{model}-{_VERSION}"
 
 
 def _supplied(model: str) -> Path | None:
@@ -77,11 +123,11 @@ def _supplied(model: str) -> Path | None:
         for folder in [Path(root), *sorted(Path(root).glob("*-*"))]:
             if (folder / "config.cfg").is_file() and (folder / "meta.json").is_file():
                 return folder.resolve()
-    if model in _SHA256:
+    if model in _STOCK:
         return None
     raise ParserError(
         f'the model "{model}" is neither an installed spaCy pipeline nor the folder of one. '
-        f"Install it with `python -m spacy download NAME`, or choose one of {', '.join(_SHA256)}."
+        f"Install it with `python -m spacy download NAME`, or choose one of {', '.join(_STOCK)}."
     )
 
 
@@ -91,19 +137,21 @@ def _install(model: str, folder: Path) -> None:
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder.parent, prefix=".download-") as scratch:
+        _log.warning(
+            "downloading the parser's model %s (%d MB) to %s", model, _STOCK[model].megabytes, folder
+        )
         archive = Path(scratch, "model.conda")
         try:
-            with ThreadPoolExecutor(1) as thread:  # the caller's thread may already run an event loop
-                thread.submit(_download, model, archive).result()
+            _download(model, archive)
         except Exception as error:
             raise ParserError(
-                f"cannot download the model {model} from conda-forge ({str(error) or 'timed out'}). "
+                f"cannot download the model {model} from conda-forge ({error}). "
                 f"Install it yourself (`python -m spacy download {model}`), or copy its folder from "
                 f"another machine to {folder}, or pass --model FOLDER."
             ) from error
-        if (found := _sha256(archive)) != _SHA256[model]:
+        if (found := _sha256(archive)) != _STOCK[model].archive:
             raise ParserError(
-                f"the download of {model} has SHA-256 {found}, not {_SHA256[model]}, and was discarded. "
+                f"the download of {model} has SHA-256 {found}, not {_STOCK[model].archive}, and was discarded. "
                 "Try again, or pass --model FOLDER."
             )
         extract(archive, Path(scratch, "package"))
@@ -115,6 +163,23 @@ def _install(model: str, folder: Path) -> None:
 
 
 def _download(model: str, archive: Path) -> None:
+    """Try a few times. The caller's thread may already run an event loop, so another one does the work."""
+    import asyncio
+
+    for attempt in range(1, _ATTEMPTS + 1):
+        try:
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(asyncio.run, _while_it_grows(model, archive)).result()
+            return
+        except Exception:
+            if attempt == _ATTEMPTS:
+                raise
+            archive.unlink(missing_ok=True)
+            time.sleep(attempt / 4)
+
+
+async def _while_it_grows(model: str, archive: Path) -> None:
+    """Download for as long as bytes arrive, however slowly."""
     import asyncio
 
     from rattler import Channel
@@ -122,4 +187,10 @@ def _download(model: str, archive: Path) -> None:
     from rattler.package_streaming import download_to_path
 
     address = f"{Channel('conda-forge').base_url}noarch/spacy-model-{model}-{_VERSION}-pyhd8ed1ab_0.conda"
-    asyncio.run(asyncio.wait_for(download_to_path(Client(), address, archive), _DOWNLOAD_SECONDS))
+    download = asyncio.ensure_future(download_to_path(Client(), address, archive))
+    size = 0
+    while not (await asyncio.wait([download], timeout=_STALLED))[0]:
+        before, size = size, archive.stat().st_size if archive.exists() else 0
+        if size == before:
+            raise TimeoutError(f"nothing arrived for {_STALLED:g} seconds")
+    download.result()

@@ -3,6 +3,7 @@
 from distgraph_ingest.errors import DistgraphError, InputError, LimitError, ParserError
 
 __all__ = [
+    "CutShortError",
     "DistgraphError",
     "InputError",
     "LimitError",
@@ -12,6 +13,10 @@ __all__ = [
     "StoreError",
     "UnknownWordError",
 ]
+
+
+class CutShortError(LimitError):
+    """A query ran out of time, or was stopped. See `Budget`."""
 
 
 class NotFoundError(DistgraphError, LookupError):

@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from distgraph.stores.base import Head, Store
+from distgraph.changes import Head
+from distgraph.stores.base import Store
 
 if TYPE_CHECKING:
     from distgraph.arrays.graph import Graph
@@ -102,6 +103,8 @@ class Follower:
 
     def _advanced(self, graph: "Graph | None") -> "Graph | None":
         """The graph brought up to date, if that is possible and cheaper than starting again."""
+        from distgraph.arrays.building import advance
+
         if not graph or not graph.is_intact():
             return None
         if (head := self._store.head()) and head.token == graph.head.token:
@@ -109,14 +112,14 @@ class Follower:
         changes = self._store.changes(graph.head)
         if changes.removed or changes.from_scratch:  # the writer may have died, or be on another machine
             self._discard_stale(changes.head)
-        return None if changes.from_scratch else graph.after(changes)
+        return None if changes.from_scratch else advance(graph, changes)
 
     def _build(self) -> "Graph":
         from distgraph.arrays import snapshot
-        from distgraph.arrays.graph import Graph
+        from distgraph.arrays.building import build
 
-        graph = Graph.build(self._store.changes(None))
-        if len(graph.built.codes) < _WORTH_SAVING:
+        graph = build(self._store.changes(None))
+        if len(graph.corpus.built.codes) < _WORTH_SAVING:
             return graph
         path = self._store.cache_path(graph.head)
         try:
@@ -130,7 +133,7 @@ class Follower:
 
 
 def _has_drifted(graph: "Graph", fraction: int) -> bool:
-    return graph.drift > max(len(graph.built.codes) // fraction, _WORTH_SAVING)
+    return graph.drift > max(len(graph.corpus.built.codes) // fraction, _WORTH_SAVING)
 
 
 def _delete_drafts(path: Path, older_than: float) -> None:

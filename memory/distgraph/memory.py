@@ -6,14 +6,12 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TextIO, Unpack, cast, overload
 
-from distgraph.collector import collector_paused
+from distgraph.changes import Head
 from distgraph.errors import InputError, NotFoundError, ReadOnlyError
 from distgraph.follower import Follower
-from distgraph.notebook import Results
 from distgraph.options import (
     DEFAULT_MEASURE,
     PARTS_OF_SPEECH,
@@ -26,15 +24,19 @@ from distgraph.options import (
 )
 from distgraph.query.pairs import answer, measure_pairs, questions
 from distgraph.query.reading import Reader
-from distgraph.query.table import score_frame
-from distgraph.results import ParsedSentence, Relatedness, RelatedWord, Stats
+from distgraph.results.documents import Outcome, ParsedSentence, Stats, StoredDocument
+from distgraph.results.explanations import Explanation
+from distgraph.results.notebook import Results
+from distgraph.results.scores import Evaluation, Relatedness, RelatedWord
+from distgraph.results.words import Activated, KnownWord, Neighbourhood, Sketch
 from distgraph.settings import check_settings
 from distgraph.stores import open_store
-from distgraph.stores.base import Head, Outcome, StoredDocument, missing
-from distgraph.writer import Writer
+from distgraph.stores.base import missing
+from distgraph.tabular.scoring import score_frame
+from distgraph.writing.writer import Writer
 from distgraph_ingest.document import Document
-from distgraph_ingest.parsers import ParserChoice, parse_text
-from distgraph_ingest.sources import ReadOptions, read_paths, text_document, tree_document
+from distgraph_ingest.parsing.parsers import ParserChoice, parse_text
+from distgraph_ingest.reading.sources import ReadOptions, read_paths, text_document, tree_document
 from distgraph_ingest.tree import bracketed, decode
 
 if TYPE_CHECKING:
@@ -43,14 +45,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from distgraph.arrays.graph import Graph
-    from distgraph.browsing import KnownWord, Neighbourhood
-    from distgraph.evaluation import Evaluation
-    from distgraph.explaining import Explanation
-    from distgraph.sketching import Sketch
-    from distgraph.spreading import Activated
 
 MAX_LIMIT = 10_000
-_MANY_PAIRS = 1000
 
 _log = logging.getLogger("distgraph")
 
@@ -137,8 +133,7 @@ class Memory:
 
     def add_trees(self, trees: Iterable[str], id: str | None = None) -> Outcome:
         """Learn bracketed trees, such as `(chef (slice bread))`, as one document. No parser is needed."""
-        with collector_paused():
-            return self.add_documents([tree_document(trees, id)])[0]
+        return self.add_documents([tree_document(trees, id)])[0]
 
     def ingest(self, *paths: Location, progress: bool = False, **reading: Any) -> Results[Outcome]:
         """Learn files and folders. Keywords: `format`, `encoding`, `text_column`, `id_column` and `id`."""
@@ -179,7 +174,7 @@ class Memory:
 
     def stats(self) -> Stats:
         """The memory's size, settings and fingerprint."""
-        from distgraph.query.stats import stats
+        from distgraph.views.stats import stats
 
         return stats(self._graph("stats"), self._store.documents())
 
@@ -235,16 +230,16 @@ class Memory:
 
     def explain(
         self, source: str, target: str, limit: int = 10, **options: Unpack[OptionValues]
-    ) -> "Explanation":
+    ) -> Explanation:
         """Why a pair scores as it does: its `limit` largest parts, and the sentences behind them."""
-        from distgraph.explaining import explain
+        from distgraph.views.explaining import explain
 
         chosen = self._options(options)
         return explain(*self._reading("explain"), self._store, source, target, limit, chosen)
 
-    def sketch(self, word: str, limit: int = 10, *, versus: str | None = None) -> "Sketch":
+    def sketch(self, word: str, limit: int = 10, *, versus: str | None = None) -> Sketch:
         """A word's typical subjects, objects, modifiers and so on; with `versus`, beside another's."""
-        from distgraph.sketching import sketch
+        from distgraph.views.sketching import sketch
 
         return sketch(*self._reading("sketch"), word, limit, versus)
 
@@ -254,27 +249,27 @@ class Memory:
         steps: int = 3,
         limit: int | None = 10,
         **options: Any,
-    ) -> "Results[Activated]":
+    ) -> Results[Activated]:
         """The activation at each step as it spreads from one or more cues: the `limit` most active nodes."""
-        from distgraph.spreading import spread
+        from distgraph.views.spreading import spread
 
         return spread(*self._reading("spread"), cues, steps, limit, cast(OptionValues, options))
 
-    def evaluate(self, rows: Any, **options: Unpack[OptionValues]) -> "Evaluation":
+    def evaluate(self, rows: Any, **options: Unpack[OptionValues]) -> Evaluation:
         """Compare scores with ratings. Rows have a source, a target and a score, and may have a role and a pair."""
-        from distgraph.evaluation import evaluate
+        from distgraph.tabular.evaluation import evaluate
 
         return evaluate(rows, lambda pairs: self._score(pairs, options))
 
-    def words(self, prefix: str = "", limit: int = 10) -> "Results[KnownWord]":
+    def words(self, prefix: str = "", limit: int = 10) -> Results[KnownWord]:
         """The commonest words that start with a prefix."""
-        from distgraph.browsing import words
+        from distgraph.views.browsing import words
 
         return words(self._graph("words"), prefix, limit)
 
-    def neighbourhood(self, node: str, limit: int = 25) -> "Neighbourhood":
+    def neighbourhood(self, node: str, limit: int = 25) -> Neighbourhood:
         """A word or phrase and its heaviest edges."""
-        from distgraph.browsing import neighbourhood
+        from distgraph.views.browsing import neighbourhood
 
         return neighbourhood(*self._reading("neighbourhood"), node, limit)
 
@@ -284,7 +279,7 @@ class Memory:
         self, around: Iterable[str] = (), radius: int = 2, weights: Weights = "log"
     ) -> "tuple[csr_array, list[str]]":
         """The weight matrix and its node labels: all of it, or within `radius` steps of some words."""
-        from distgraph.exporting import subgraph, to_scipy
+        from distgraph.views.exporting import subgraph, to_scipy
 
         return to_scipy(subgraph(*self._reading("export"), around, radius, weights))
 
@@ -292,7 +287,7 @@ class Memory:
         self, around: Iterable[str] = (), radius: int = 2, weights: Weights = "log"
     ) -> "networkx.Graph[str]":
         """The same as a NetworkX graph."""
-        from distgraph.exporting import subgraph, to_networkx
+        from distgraph.views.exporting import subgraph, to_networkx
 
         return to_networkx(subgraph(*self._reading("export"), around, radius, weights))
 
@@ -305,7 +300,7 @@ class Memory:
         weights: Weights = "log",
     ) -> None:
         """Write the same as a CSV list of edges, or as GraphML."""
-        from distgraph.exporting import subgraph, write
+        from distgraph.views.exporting import subgraph, write
 
         write(subgraph(*self._reading("export"), around, radius, weights), file, format)
 
@@ -313,15 +308,14 @@ class Memory:
         chosen = self._options(options)
         asked = questions(pairs, chosen)
         if self.pull:
-            from distgraph.pull import consistently
+            from distgraph.pull.gathering import consistently
 
             self._head()
             return consistently(
                 self._store, lambda view: answer(Reader(view, self._parser), asked, chosen, view.measure)
             )
         graph, reader = self._reading("relatedness")
-        with collector_paused() if len(asked) > _MANY_PAIRS else nullcontext():
-            return answer(reader, asked, chosen, partial(measure_pairs, graph))
+        return answer(reader, asked, chosen, partial(measure_pairs, graph))
 
     def _options(self, values: OptionValues) -> Options:
         options = read_options(values, "activation" if self.pull else DEFAULT_MEASURE)
@@ -331,8 +325,7 @@ class Memory:
 
     def _reading(self, job: str) -> tuple["Graph", Reader]:
         graph = self._graph(job)
-        # With no cycle back to it, a graph that has been superseded is freed at once.
-        return graph, graph.derived("reader", lambda: Reader(weakref.proxy(graph), self._parser))
+        return graph, graph.memo.get("reader", lambda: Reader(graph.lexicon, self._parser))
 
     def _graph(self, job: str) -> "Graph":
         if self.pull:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from distgraph.arrays.types import Ids, Integers, Offsets
+from distgraph.changes import Block
 from distgraph.options import PARTS_OF_SPEECH
-from distgraph.stores.base import Block
 from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Relation, Word, decode_symbol
 
 RELATIONS = tuple(Relation)

@@ -1,36 +1,32 @@
 """The one way in which kernels are compiled."""
 
+import hashlib
+import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
-from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 from distgraph.arrays.types import Values
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# numba only watches a kernel's own file, and so would keep code that it took from an older copy of another.
-_LAST_EDIT = max(path.stat().st_mtime_ns for path in Path(__file__).parents[1].rglob("*.py"))
+_PACKAGE = Path(__file__).parents[1]
 
 
-class _QuickCache(FunctionCache):  # type: ignore[misc]
-    """numba's disk cache, less the import of its whole compiler and of SciPy, which takes a new process half a second.
+def _digest() -> str:
+    """Of every file that a kernel could take code or constants from."""
+    files = sorted(
+        path for folder in ("arrays", "measures", "views") for path in _PACKAGE.glob(f"{folder}/**/*.py")
+    )
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
 
-    Code that counts no references needs neither. `pyproject.toml` bounds numba to versions where this is tested.
-    """
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._cache_file._source_stamp = _LAST_EDIT
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
-        return None
+_SOURCES = _digest()
 
 
 def borrowing(function: F) -> F:
@@ -39,15 +35,35 @@ def borrowing(function: F) -> F:
     Counting them costs several times more than reading a short row does. It is compiled on first use and kept on
     disk, and other threads run while it does.
     """
-    kernel = numba.njit(function, nogil=True, error_model="numpy", _nrt=False)
-    if not numba.config.DISABLE_JIT:
-        kernel._cache = _QuickCache(function)
+    # numba files a kernel by its name and watches only its own file, so it would keep code from an old copy of another.
+    function.__qualname__ += f"_{_SOURCES}"
+    compiled = partial(numba.njit, function, nogil=True, error_model="numpy", _nrt=False)
+    try:
+        kernel = compiled(cache=True)
+    except RuntimeError:  # there is no folder to keep it in, so each process compiles its own
+        return cast(F, compiled())
+    _load_quickly(getattr(kernel, "_cache", None))
     return cast(F, kernel)
+
+
+def _load_quickly(cache: Any) -> None:
+    """Before it reads a kernel from disk, numba imports its whole compiler and SciPy, which takes half a second.
+
+    Code that counts no references needs neither. A numba that is arranged otherwise merely starts slower.
+    """
+    if hasattr(cache, "_load_overload") and os.name == "posix":  # Windows needs its guard on shared files
+        cache.load_overload = cache._load_overload
 
 
 def inlined(function: F) -> F:
     """For a few lines that kernels share."""
     return cast(F, numba.njit(function, forceinline=True, error_model="numpy", _nrt=False))
+
+
+@inlined
+def wide(number: int) -> int:
+    """An array's 32-bit item as a full integer, so that sums cannot overflow and one compiled version serves."""
+    return int(number) + 0
 
 
 def _prefetch(_: Any, array: Any, index: Any) -> Any:

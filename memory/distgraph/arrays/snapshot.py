@@ -20,11 +20,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from distgraph.arrays.corpus import Corpus
 from distgraph.arrays.forest import Forest, Names, read_forest
 from distgraph.arrays.graph import TABLES, Graph
 from distgraph.arrays.rows import Rows
 from distgraph.arrays.types import Offsets
-from distgraph.stores.base import Head
+from distgraph.changes import Head
 
 # Raise the number whenever a table comes to be counted differently.
 _LAYOUT = ["distgraph arrays", 2, *TABLES]
@@ -33,7 +34,7 @@ _ALIGNMENT = 64
 
 def save(graph: Graph, path: Path) -> None:
     """Replace the file atomically. The graph must have no drift."""
-    arrays: list[NDArray[Any]] = [_packed(graph.words), _packed(graph.forms), *graph.built]
+    arrays: list[NDArray[Any]] = [_packed(graph.words), _packed(graph.forms), *graph.corpus.built]
     for name in TABLES:
         table = graph.tables[name]
         totals = table.totals[:0] if name == "phrases" else table.totals  # its values are no counts
@@ -72,7 +73,7 @@ def load(path: Path) -> Graph | None:
     first_phrase, nodes = header["numbers"]
     none = read_forest([], words, forms)
     head, is_intact = Head(*header["head"]), partial(_is_intact, path, status)
-    return Graph(head, words, forms, first_phrase, nodes, tables, forest, none, is_intact=is_intact)
+    return Graph(head, words, forms, first_phrase, nodes, tables, Corpus(forest, none), is_intact=is_intact)
 
 
 def contents(path: Path) -> tuple[Head, Offsets] | None:

@@ -1,4 +1,4 @@
-"""Measures of relatedness. Each is a module of pure functions over a `Graph`, named as users name it."""
+"""Measures of relatedness. Each is a module of pure functions over a `Graph`."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -10,6 +10,13 @@ from distgraph_ingest.tree import Tree
 if TYPE_CHECKING:
     from distgraph.arrays.graph import Graph
     from distgraph.arrays.types import Floats, Mask
+
+_MODULES: dict[Measure, str] = {
+    "association": "association",
+    "activation": "activation.formula",
+    "similarity": "diffusion.similarity",
+    "walk": "diffusion.walk",
+}
 
 
 class Pair(NamedTuple):
@@ -44,4 +51,4 @@ class Scorer(Protocol):
 
 def scorer(measure: Measure) -> Scorer:
     """Load a measure, and the libraries that it needs, on first use."""
-    return cast(Scorer, import_module(f"{__name__}.{measure}"))
+    return cast(Scorer, import_module(f"{__name__}.{_MODULES[measure]}"))

@@ -8,7 +8,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from distgraph.query.english import PREPOSITIONS
-from distgraph_ingest.dependencies import Token, constituents
+from distgraph_ingest.grammar.dependencies import Token, constituents
 from distgraph_ingest.tree import Tree, Word
 
 _TAGS = ("NOUN", "VERB", "ADJ", "ADV", "ADP")

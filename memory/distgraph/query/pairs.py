@@ -1,17 +1,25 @@
 """Score pairs: read both sides, measure those whose words are known, and report the rest."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from distgraph.errors import InputError, LimitError
+from distgraph import budget
+from distgraph.errors import CutShortError, InputError, LimitError
 from distgraph.measures import Pair, scorer
 from distgraph.options import Options, Role
+from distgraph.query.cost import pair_cost
 from distgraph.query.reading import Reader, Reading
-from distgraph.results import Relatedness, from_log
+from distgraph.results.scores import Relatedness, from_log
 
 if TYPE_CHECKING:
     from distgraph.arrays.graph import Graph
+
+T = TypeVar("T")
+
+_PORTION = 5000  # pairs of words: enough to share work and keep every core busy
+_UNREAD = Reading((), "", [], 0)
 
 
 class Question(NamedTuple):
@@ -54,7 +62,7 @@ def questions(pairs: Iterable[Any], options: Options) -> list[Question]:
 
 def measure_pairs(graph: "Graph", pairs: Sequence[Pair], options: Options) -> list[Measured]:
     """Measure pairs on held arrays."""
-    from distgraph.measures.activation import arrivals
+    from distgraph.measures.activation.formula import arrivals
 
     arrived = arrivals(graph, pairs, options)
     if options.measure == "activation":
@@ -66,25 +74,64 @@ def measure_pairs(graph: "Graph", pairs: Sequence[Pair], options: Options) -> li
 def answer(
     reader: Reader, asked: Sequence[Question], options: Options, measure: Measuring
 ) -> list[Relatedness]:
-    """One result for each question, in order."""
-    results, pairs, waiting = [], [], []
-    for number, question in enumerate(asked, 1):
-        where = f" of pair {number}" if len(asked) > 1 else ""
-        source, target = (
-            reader.read(question.source, f"source{where}"),
-            reader.read(question.target, f"target{where}"),
-        )
-        results.append(_unscored(reader, question, source, target, options))
-        if not results[-1].unknown:
-            pairs.append(Pair(source.tree, target.tree, question.role))
-            waiting.append(results[-1])
-    for result, measured in zip(waiting, measure(pairs, options) if pairs else (), strict=True):
-        if isinstance(measured, LimitError):
-            result.cut_short = str(measured)
-        else:
-            result.score, result.log_score = from_log(measured.log_score), round(measured.log_score, 11) + 0.0
-            result.activation, result.distance = from_log(measured.log_activation), measured.distance
+    """One result for each question, in order. If the query is cut short, those that have a score keep it."""
+    results: list[Relatedness] = []
+    waiting: list[tuple[Pair, Relatedness]] = []
+    try:
+        for number, question in enumerate(asked, 1):
+            where = f" of pair {number}" if len(asked) > 1 else ""
+            source = reader.read(question.source, f"source{where}")
+            target = reader.read(question.target, f"target{where}")
+            budget.spend(pair_cost(source.tree, target.tree, options))
+            results.append(_unscored(reader, question, source, target, options))
+            if not results[-1].unknown:
+                waiting.append((Pair(source.tree, target.tree, question.role), results[-1]))
+        for portion in _portions(waiting, options):
+            budget.check()
+            for (_, result), measured in zip(
+                portion, measure([pair for pair, _ in portion], options), strict=True
+            ):
+                _record(result, measured)
+    except CutShortError as error:
+        results += [
+            _unscored(reader, question, _UNREAD, _UNREAD, options) for question in asked[len(results) :]
+        ]
+        for result in results:
+            if result.score is None and not result.unknown:
+                result.cut_short = str(error)
     return results
+
+
+def _portions(waiting: list[tuple[Pair, T]], options: Options) -> Iterator[list[tuple[Pair, T]]]:
+    """Batches to score in turn, so that a time limit loses only the last. Pairs with a side in common share work."""
+    if len(waiting) <= 1 or not budget.is_limited():
+        yield from [waiting] if waiting else []
+        return
+    by_source, by_target = defaultdict(list), defaultdict(list)
+    for item in waiting:
+        by_source[item[0].source].append(item)
+        by_target[item[0].target].append(item)
+    size = (
+        1 if options.measure == "walk" else _PORTION
+    )  # one walk can take a second, and serves a whole group
+    portion: list[tuple[Pair, T]] = []
+    cost = 0
+    for group in min(by_source, by_target, key=len).values():
+        portion += group
+        cost += sum(pair_cost(pair.source, pair.target, options) for pair, _ in group)
+        if cost >= size:
+            yield portion
+            portion, cost = [], 0
+    if portion:
+        yield portion
+
+
+def _record(result: Relatedness, measured: Measured | LimitError) -> None:
+    if isinstance(measured, LimitError):
+        result.cut_short = str(measured)
+    else:
+        result.score, result.log_score = from_log(measured.log_score), round(measured.log_score, 11) + 0.0
+        result.activation, result.distance = from_log(measured.log_activation), measured.distance
 
 
 def _unscored(

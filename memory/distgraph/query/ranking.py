@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from distgraph import budget
 from distgraph.arrays.forest import TAGS
 from distgraph.arrays.graph import Graph
 from distgraph.measures import Listing, Pair, scorer
 from distgraph.options import Options
-from distgraph.results import RelatedWord, from_log
+from distgraph.query.cost import listing_cost
+from distgraph.results.scores import RelatedWord, from_log
 from distgraph_ingest.tree import Tree, Word, words
 
 _ROUNDING = 1e-9  # a bound may fall short of its score by this much
@@ -16,17 +18,19 @@ def best_targets(
     graph: Graph, source: Tree, limit: int, pos: str | None, options: Options, min_count: int | None = None
 ) -> list[RelatedWord]:
     """The best words outside the source. Ties break by text."""
+    budget.spend(listing_cost(source, limit, options))
     measure = scorer(options.measure)
     wanted = graph.counts >= (min_count or 1)
     wanted[[graph.words[word] for word in words(source)]] = False
     if pos:
-        wanted &= graph.main_tags == TAGS.index(pos)
+        wanted &= graph.lexicon.main_tags == TAGS.index(pos)
     bounds = measure.log_bounds(graph, source, options, Listing(wanted, limit, bool(pos), bool(min_count)))
     waiting = np.flatnonzero(wanted & (bounds > -np.inf))
 
     best: list[tuple[float, str, float]] = []
     step = limit
     while len(waiting):
+        budget.check()
         order = np.argpartition(-bounds[waiting], min(step, len(waiting) - 1))
         texts = [graph.words.texts[word] for word in waiting[order[:step]].tolist()]
         scores = measure.log_scores(
@@ -37,4 +41,4 @@ def best_targets(
         waiting, step = waiting[order[step:]], 2 * step
         if len(best) == limit:
             waiting = waiting[bounds[waiting] >= best[-1][2] - _ROUNDING]
-    return [RelatedWord(text, -score, graph.frequency(text)) for score, text, _ in best]
+    return [RelatedWord(text, -score, graph.lexicon.frequency(text)) for score, text, _ in best]

@@ -5,12 +5,14 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
+from distgraph import budget
 from distgraph.errors import InputError, LimitError, ParserError, UnknownWordError
 from distgraph.query.bracketing import bracket
 from distgraph.query.english import AUXILIARIES, DROPPABLE, FUNCTION_WORDS
-from distgraph_ingest.brackets import read_brackets
-from distgraph_ingest.parsers import ParserChoice, lemmas, parse_text
+from distgraph_ingest.models import is_at_hand
+from distgraph_ingest.parsing.parsers import ParserChoice, lemmas, parse_text
 from distgraph_ingest.tree import Join, Symbol, Tree, Word, bracketed, decode, words
+from distgraph_ingest.treebanks.brackets import read_brackets
 
 MAX_CHARACTERS = 2000
 MAX_WORDS = 100
@@ -37,8 +39,8 @@ class Lexicon(Protocol):
     def occurrences(self, tree: Tree) -> int:
         """How often a word or phrase occurs as a constituent."""
 
-    def spelled_like(self, word: str) -> Sequence[str]:
-        """Words among which to look for near spellings. It may be all of them."""
+    def spelled_like(self, spelling: str, edits: int) -> Sequence[str]:
+        """Every word within so many edits of a spelling, and perhaps others."""
 
 
 class Reading(NamedTuple):
@@ -56,6 +58,7 @@ class Reader:
     def __init__(self, lexicon: Lexicon, parser: ParserChoice) -> None:
         self._lexicon = lexicon
         self._parser = parser
+        self._found_model = False
         self._readings: dict[str, Reading] = {}
         self._suggestions: dict[str, list[str]] = {}
 
@@ -66,12 +69,18 @@ class Reader:
         if reading := self._readings.get(text):
             return reading
         _check(text, name)
+        budget.check()
         tree, lost = self._tree(text.strip())
         leaves = words(tree)
         _check_length(len(leaves), name)
         unknown = list(dict.fromkeys([word for word in leaves if not self._lexicon.frequency(word)] + lost))
         occurrences = 0 if unknown else self._lexicon.occurrences(tree)
-        return _remembered(self._readings, text, Reading(tree, bracketed(tree), unknown, occurrences))
+        reading = Reading(tree, bracketed(tree), unknown, occurrences)
+        if (
+            unknown and not self._has_model()
+        ):  # with the model, which may yet arrive, it could be read otherwise
+            return reading
+        return _remembered(self._readings, text, reading)
 
     def known(self, text: str, name: str = "source") -> Reading:
         """Read a text that is of no use unless all its words are known."""
@@ -87,7 +96,7 @@ class Reader:
             from rapidfuzz.distance import OSA
 
             spelling, edits = word.lower(), 1 if len(word) < 6 else 2
-            choices = self._lexicon.spelled_like(word)
+            choices = self._lexicon.spelled_like(spelling, edits)
             near = process.extract(spelling, choices, scorer=OSA.distance, score_cutoff=edits, limit=None)
             ranked = sorted((distance, -self._lexicon.frequency(text), text) for text, distance, _ in near)
             found = _remembered(self._suggestions, word, [text for *_, text in ranked[:3]])
@@ -111,12 +120,15 @@ class Reader:
         return self._parsed(text)
 
     def _is_english(self, tokens: list[str]) -> bool:
-        """Whether there is anything for the parser to drop: a function word, a number, punctuation."""
+        """Whether there is anything for the parser to drop: a function word, a number, punctuation.
+
+        Only a function word is worth a download of the parser. Anything else may be a slip of the keyboard.
+        """
         if len(tokens) == 1:
-            return not tokens[0].isalnum()
+            return not tokens[0].isalnum() and self._has_model()
         for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
             word = self._seen(token)
-            if not word and (token.isdigit() or not token.isalnum()):
+            if not word and (token.isdigit() or not token.isalnum()) and self._has_model():
                 return True
             lower = token.lower()
             is_closed = lower in FUNCTION_WORDS or (lower in AUXILIARIES and self._is_verbal(following))
@@ -124,6 +136,10 @@ class Reader:
             if is_closed and not (word and "" in self._lexicon.parts_of_speech(word)):
                 return True
         return False
+
+    def _has_model(self) -> bool:
+        self._found_model = self._found_model or is_at_hand(self._parser.pipeline)
+        return self._found_model
 
     def _is_verbal(self, token: str) -> bool:
         tags = self._lexicon.parts_of_speech(self._seen(token) or token)

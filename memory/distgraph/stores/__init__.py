@@ -5,7 +5,7 @@ import re
 
 from distgraph.errors import InputError
 from distgraph.stores.base import Store
-from distgraph.stores.sqlite import SqliteStore
+from distgraph.stores.sqlite.store import SqliteStore
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]+)://", re.IGNORECASE)
 

@@ -3,65 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Protocol
 
+from distgraph.changes import Changes, Head
 from distgraph.errors import NotFoundError, StoreError
+from distgraph.results.documents import Outcome, Status, StoredDocument
 from distgraph_ingest.document import Analysed, Sentence
 
 FORMAT_VERSION = 1
 LOG_LENGTH = 10_000  # commits that a reader may fall behind before it has to reload
-
-Status = Literal["added", "replaced", "unchanged", "empty"]
-
-
-class Head(NamedTuple):
-    """A state of a store. `token` is drawn anew by every commit, so a restored backup cannot pass for it."""
-
-    identity: str
-    version: int
-    token: str
-    settings: Mapping[str, Any]
-
-
-class Block(NamedTuple):
-    """Consecutive sentences, as columns: each one's document key and line, and their trees, one a line."""
-
-    documents: Sequence[int]
-    lines: Sequence[int]
-    trees: str
-
-
-class Changes(NamedTuple):
-    """What turns one state into `head`.
-
-    A document key is a number that is never used twice. `removed` may hold keys that the reader never saw.
-    `added` holds whole documents that are still there, each with its sentences together and in order.
-    If `from_scratch`, the earlier state is not in the log and `added` is everything.
-    """
-
-    head: Head
-    from_scratch: bool
-    removed: list[int]
-    added: list[Block]
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What adding a document did. `sentences` is how many the document now has."""
-
-    id: str
-    status: Status
-    sentences: int
-
-
-@dataclass(frozen=True)
-class StoredDocument:
-    """A document in the memory. `parser` names what made its trees; `digest` covers that and the content."""
-
-    id: str
-    sentences: int
-    parser: str
-    digest: str
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,20 @@
 """The HTTP API. Each module of `routes` holds some endpoints, as `router`."""
 
+import os
 import pkgutil
 from importlib import import_module
 from importlib.metadata import version
 
 from fastapi import FastAPI
-from starlette.routing import Route
 
-from distgraph import Memory
+from distgraph import Budget, InputError, Memory
 from distgraph_service.api import failures, routes
 from distgraph_service.api.guards import Access, Guard
-from distgraph_service.api.lanes import Lanes
-from distgraph_service.api.pooling import Pool
-from distgraph_service.api.routes.relatedness import relatedness
+from distgraph_service.api.scheduler import TIME_LIMIT, Scheduler
 
 
 def create_app(memory: Memory, access: Access | None = None) -> FastAPI:
-    """An ASGI application over a memory. With no `access`, it answers loopback names and asks for no key."""
+    """An ASGI application over a memory. It heeds the same environment variables as `distgraph serve`."""
     access = access or Access()
     app = FastAPI(
         title="distgraph",
@@ -24,13 +22,10 @@ def create_app(memory: Memory, access: Access | None = None) -> FastAPI:
         version=version("distgraph"),
         redoc_url=None,
         redirect_slashes=False,
-        responses=failures.RESPONSES,
     )
-    app.state.memory, app.state.lanes, app.state.pool = memory, Lanes(memory), Pool(memory)
-    # Before the routers, which also list it for /docs: FastAPI's own routing costs half of what a pair does.
-    app.router.routes.append(Route("/relatedness", relatedness, include_in_schema=False))
+    app.state.scheduler = Scheduler(memory, _time_limit())
     for module in pkgutil.iter_modules(routes.__path__):
-        app.include_router(import_module(f"{routes.__name__}.{module.name}").router)
+        app.router.routes += import_module(f"{routes.__name__}.{module.name}").router.routes
     failures.install(app)
     app.add_middleware(Guard, access=access)
     if access.key:  # so that /docs asks for it
@@ -38,3 +33,11 @@ def create_app(memory: Memory, access: Access | None = None) -> FastAPI:
         schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
         schema["security"] = [{"key": []}]
     return app
+
+
+def _time_limit() -> float:
+    text = os.environ.get("DISTGRAPH_TIME_LIMIT") or TIME_LIMIT
+    try:
+        return Budget(float(text)).seconds
+    except ValueError as error:
+        raise InputError(f"DISTGRAPH_TIME_LIMIT must be a number of seconds above 0, not {text!r}") from error

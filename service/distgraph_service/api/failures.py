@@ -7,6 +7,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from distgraph import DistgraphError, InputError, NotFoundError, ReadOnlyError, UnknownWordError
 
@@ -32,7 +33,7 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
         413: "The body is past the limit.",
         415: "The body is of another type.",
         422: "The input cannot be used, or is past a limit.",
-        429: "Too many long jobs are waiting.",
+        429: "Too many jobs are waiting.",
         503: "The store or the parser is out of reach.",
     }.items()
 }
@@ -57,6 +58,10 @@ def install(app: FastAPI) -> None:
             f"{'.'.join(map(str, fault['loc'])) or 'body'}: {fault['msg']}" for fault in error.errors()[:3]
         ]
         return failure(422, "; ".join(faults))
+
+    @app.exception_handler(ClientDisconnect)
+    async def left(*_: object) -> Response:
+        return failure(400, "the body was cut off")
 
     @app.exception_handler(HTTPException)
     async def refused(_: Request, error: HTTPException) -> Response:

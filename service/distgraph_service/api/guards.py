@@ -21,27 +21,35 @@ _TOO_LARGE = (
 )
 
 
+def _key() -> str | None:
+    return os.environ.get("DISTGRAPH_API_KEY", "").strip() or None
+
+
+def _hosts() -> tuple[str, ...]:
+    return tuple(os.environ.get("DISTGRAPH_ALLOWED_HOSTS", "").lower().replace(",", " ").split())
+
+
 @dataclass(frozen=True)
 class Access:
-    """With a key, requests must bear it. With none, they must name us as `localhost`, an address or one of `hosts`."""
+    """With a key, requests must bear it. With none, they must name us as `localhost`, an address or one of `hosts`.
 
-    key: str | None = field(default=None, repr=False)
-    hosts: tuple[str, ...] = ()
+    What is not given is read from the environment.
+    """
+
+    key: str | None = field(default_factory=_key, repr=False)
+    hosts: tuple[str, ...] = field(default_factory=_hosts)
 
     @classmethod
     def from_environment(cls, host: str) -> "Access":
         """The rules for listening on `host`."""
-        key = os.environ.get("DISTGRAPH_API_KEY", "").strip() or None
         address = _address(host)
         is_loopback = address.is_loopback if address else host == "localhost"
-        if not (key or is_loopback or os.environ.get("DISTGRAPH_NO_API_KEY") == "1"):
+        if not (_key() or is_loopback or os.environ.get("DISTGRAPH_NO_API_KEY") == "1"):
             raise InputError(
                 f"listening on {host or 'every address'} would open the memory to other machines. "
                 "Set DISTGRAPH_API_KEY, or DISTGRAPH_NO_API_KEY=1 if something else keeps them out."
             )
-        return cls(
-            key, tuple(os.environ.get("DISTGRAPH_ALLOWED_HOSTS", "").lower().replace(",", " ").split())
-        )
+        return cls()
 
     def refusal(self, headers: Headers) -> Response | None:
         """The answer to a request that may not go on."""
@@ -89,9 +97,9 @@ class Guard:
         return await self._app(scope, counting, send)
 
     def _refusal(self, scope: Scope) -> Response | None:
-        if scope["method"] in ("GET", "HEAD") and (
-            scope["path"] in _STATIC or scope["path"].startswith("/static/")
-        ):
+        path, prefix = scope["path"], scope.get("root_path", "")  # the prefix is where we are mounted
+        path = path.removeprefix(prefix) if path.startswith(f"{prefix}/") else path
+        if scope["method"] in ("GET", "HEAD") and (path in _STATIC or path.startswith("/static/")):
             return None
         headers = Headers(scope=scope)
         if refusal := self._access.refusal(headers):

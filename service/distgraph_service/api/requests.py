@@ -12,7 +12,6 @@ from distgraph import InputError
 from distgraph.options import Measure, Options, OptionValues, Role, Weights
 
 T = TypeVar("T")
-Model = TypeVar("Model", bound=BaseModel)
 
 _HELP = {option.name: option.metadata["help"] for option in fields(Options)}
 
@@ -67,28 +66,6 @@ def read_json(request: Request, body: bytes, shape: TypeAdapter[T]) -> T:
         return shape.validate_json(body.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:
         raise RequestValidationError(error.errors(include_input=False)) from error
-
-
-def read_query(request: Request, shape: type[Model]) -> Model:
-    """Check query parameters in one step. FastAPI's own way takes longer than scoring a pair does."""
-    try:
-        return shape.model_validate(request.query_params)
-    except ValidationError as error:
-        raise RequestValidationError(error.errors(include_input=False)) from error
-
-
-def documented_query(shape: type[BaseModel]) -> dict[str, Any]:
-    """OpenAPI for the parameters that `read_query` reads."""
-    schema = shape.model_json_schema()
-    return {
-        "parameters": [
-            {"name": name, "in": "query", "required": name in schema["required"], "schema": field}
-            | {"description": field["description"]}
-            for name, field in sorted(
-                schema["properties"].items(), key=lambda item: item[0] not in schema["required"]
-            )
-        ]
-    }
 
 
 def documented_body(**schemas: Any) -> dict[str, Any]:

@@ -5,8 +5,10 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from typing import cast
 
 import uvicorn
+from fastapi import FastAPI
 
 from distgraph import DistgraphError, InputError, Memory
 from distgraph_service.api import create_app
@@ -16,11 +18,20 @@ from distgraph_service.api.guards import Access
 def listen(host: str, port: int) -> socket.socket:
     """Take a port. Requests wait there until `serve` is called."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        bound = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise InputError(
             f"cannot listen on {host} port {port}: {error.strerror}; try another --port"
         ) from error
+    # asyncio sets TCP_NODELAY only where the protocol is named. Without it, a kept-alive request takes 40 ms.
+    return socket.socket(bound.family, bound.type, socket.IPPROTO_TCP, bound.detach())
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Writes are finished, but queries are not waited for."""
+        cast(FastAPI, self.config.app).state.scheduler.stop_queries()
+        await super().shutdown(sockets)
 
 
 def serve(memory: Memory, access: Access, listening: socket.socket, say: Callable[[str], None]) -> None:
@@ -43,7 +54,7 @@ def serve(memory: Memory, access: Access, listening: socket.socket, say: Callabl
     sys.setswitchinterval(0.001)  # so that a thread that is busy in Python holds up the others for less long
     threading.Thread(target=_warm_up, args=(memory,), daemon=True).start()
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listening])
+        _Server(config).run([listening])
 
 
 def _warm_up(memory: Memory) -> None:

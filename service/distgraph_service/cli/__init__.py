@@ -2,8 +2,10 @@
 
 import gc
 import io
+import os
 import pkgutil
 import sys
+import warnings
 from importlib import import_module
 from typing import Any
 
@@ -50,6 +52,8 @@ def main(context: click.Context, db: str | None) -> None:
     distgraph ingest examples/corpus
     distgraph relatedness "slice bread" knife
     """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the parser's matrices are too small to share out
+    warnings.filterwarnings("ignore", module="benepar|torch|transformers")
     gc.set_threshold(50_000)  # imports and ingests make many objects and little garbage
     if isinstance(sys.stdout, io.TextIOWrapper):  # a redirected table must not depend on the locale
         sys.stdout.reconfigure(encoding="utf-8")

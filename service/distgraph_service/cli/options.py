@@ -9,7 +9,7 @@ import click
 
 from distgraph import Memory, Settings
 from distgraph.options import Options
-from distgraph_ingest.sources import FORMATS
+from distgraph_ingest.reading.sources import FORMATS
 from distgraph_service.cli.output import say
 
 Command = Callable[..., Any]

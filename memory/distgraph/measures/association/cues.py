@@ -6,7 +6,7 @@ import numpy as np
 
 from distgraph.arrays.forest import TAGS
 from distgraph.arrays.graph import Graph
-from distgraph.arrays.links import SIDE_BITS
+from distgraph.arrays.tables.links import SIDE_BITS
 from distgraph.arrays.types import Floats, Integers
 from distgraph.measures.association import profiles
 from distgraph.measures.association.profiles import Compare, Overlaps, Space, ratio
@@ -87,7 +87,7 @@ def surprise(seen: Floats, expected: Floats) -> Floats:
 
 def tokens(graph: Graph) -> float:
     """How many words the memory has read."""
-    return graph.derived("tokens", lambda: float(graph.counts.sum()))
+    return graph.memo.get("tokens", lambda: float(graph.counts.sum()))
 
 
 def counts_at(words: Integers, counts: Floats, wanted: Integers) -> Floats:

@@ -11,10 +11,12 @@ from functools import cache
 
 import numpy as np
 
+from distgraph import budget
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.selection import is_among
 from distgraph.arrays.types import Floats, Integers
-from distgraph.measures import Pair, activation
+from distgraph.measures import Pair
+from distgraph.measures.activation import formula as activation
 from distgraph.measures.association import roles
 from distgraph.measures.association.cues import Likeness
 from distgraph.measures.association.profiles import Compare, overlaps
@@ -29,7 +31,7 @@ from distgraph.measures.association.terms import (
 )
 from distgraph.measures.phrases import depth_weights
 from distgraph.options import Options, Role
-from distgraph_ingest.tree import Tree, words
+from distgraph_ingest.tree import Join, Symbol, Tree, Word, words
 
 SMALL, LARGE = 500, 2000  # distinct words: paths count most below the first, and not at all above the second
 MOST_PATH = 0.8
@@ -85,7 +87,7 @@ def terms(
 
 def smallness(graph: Graph) -> float:
     """The paths' weight against the contexts'. It is 0 in a large memory."""
-    known = graph.derived("known words", lambda: int(np.count_nonzero(graph.counts)))
+    known = graph.memo.get("known words", lambda: int(np.count_nonzero(graph.counts)))
     return MOST_PATH * min(max((LARGE - known) / (LARGE - SMALL), 0.0), 1.0)
 
 
@@ -105,6 +107,7 @@ def _strengths(graph: Graph, pairs: Sequence[Pair]) -> Floats:
         topic, kind = between_words(Likeness(graph, sources, ends))
         strengths[places] = (1 - smallness(graph)) * (topic + kind)
     for (source, role, _), targets in groups.items():
+        budget.check()
         found = strength(graph, source, role, np.array(list(targets)))
         for numbers, value in zip(targets.values(), found, strict=True):
             strengths[numbers] = value
@@ -112,8 +115,19 @@ def _strengths(graph: Graph, pairs: Sequence[Pair]) -> Floats:
 
 
 def is_itself(pair: Pair) -> bool:
-    """Whether both sides are the same words in the same order, which scores 1."""
-    return pair.role is None and words(pair.source) == words(pair.target)
+    """Whether both sides are one phrase, which scores 1. `the dog bit` is not `the dog was bitten`."""
+    if pair.role is not None or len(pair.source) != len(pair.target):
+        return False
+    return all(map(_agree, pair.source, pair.target))
+
+
+def _agree(one: Symbol, other: Symbol) -> bool:
+    """Brackets that were typed have no relations, and so agree with any."""
+    if isinstance(one, Word) and isinstance(other, Word):
+        return one.text == other.text
+    if isinstance(one, Join) and isinstance(other, Join):
+        return one == other or not (one.relation and other.relation)
+    return False
 
 
 def target_words(graph: Graph, pair: Pair) -> list[int]:
@@ -168,7 +182,7 @@ def _log_closeness(graph: Graph, pairs: Sequence[Pair]) -> list[float]:
 
 def _surely_joined(graph: Graph, pair: Pair) -> bool:
     """Whether each word shares a sentence with the commonest one. That proves a path without a search."""
-    joined: set[str] = graph.derived("joined to the commonest", set)
+    joined: set[str] = graph.memo.get("joined to the commonest", set)
     for text in words(pair.source + pair.target):
         if text not in joined and not _meets_commonest(graph, graph.words[text]):
             return False
@@ -177,7 +191,7 @@ def _surely_joined(graph: Graph, pair: Pair) -> bool:
 
 
 def _meets_commonest(graph: Graph, word: int) -> bool:
-    hub = graph.derived("commonest", lambda: int(graph.counts.argmax()))
+    hub = graph.memo.get("commonest", lambda: int(graph.counts.argmax()))
     if not graph.tables["edges"].lengths(np.array([hub, word])).all():  # a full stop may be left unlinked
         return False
     with_hub, own = graph.tables["occurrences"].row(hub)[0], graph.tables["occurrences"].row(word)[0][:32]

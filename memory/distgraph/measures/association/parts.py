@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from distgraph.arrays.graph import Graph
-from distgraph.arrays.links import SIDES, SLOTS
+from distgraph.arrays.tables.links import SIDES, SLOTS
 from distgraph.arrays.types import Floats, Integers
 from distgraph.measures import Pair
 from distgraph.measures.association import formula, profiles, roles
@@ -15,7 +15,7 @@ from distgraph.measures.association.terms import Cue
 from distgraph.options import Role
 
 
-class Part(NamedTuple):
+class Share(NamedTuple):
     """One reason for a score, between a word of the source and a word of the target.
 
     | `cue` | `via` | |
@@ -39,11 +39,11 @@ class Part(NamedTuple):
     via_is_filler: bool = False
 
 
-def parts(graph: Graph, pair: Pair) -> list[Part]:
+def parts(graph: Graph, pair: Pair) -> list[Share]:
     """Every reason for a pair's score, the largest first. Shares sum to 1; a score of 0 has none."""
     pair = pair._replace(role=formula.usable_role(graph, pair.role))
     if formula.is_itself(pair):
-        return [Part("path", 1.0)]
+        return [Share("path", 1.0)]
     target = formula.target_words(graph, pair)
     amounts: dict[tuple[Cue, int, int], float] = defaultdict(float)
     for term in formula.terms(graph, pair.source, pair.role, np.array([target])):
@@ -53,17 +53,17 @@ def parts(graph: Graph, pair: Pair) -> list[Part]:
     if log_total == -math.inf:
         return []
     share = math.exp(math.log(contexts) - log_total) if contexts else 0.0
-    found = [Part("path", 1 - share)] if share < 1 - 1e-12 else []
+    found = [Share("path", 1 - share)] if share < 1 - 1e-12 else []
     for (cue, word, other), amount in amounts.items():
         if amount:
             found += _split(graph, cue, share * amount / contexts, word, other, pair.role)
     return sorted(found, key=lambda part: (-round(part.share, 12), part._replace(share=0.0)))
 
 
-def _split(graph: Graph, cue: Cue, share: float, source: int, target: int, role: Role | None) -> list[Part]:
+def _split(graph: Graph, cue: Cue, share: float, source: int, target: int, role: Role | None) -> list[Share]:
     """Divide a term's share in proportion to the products that were summed to make it."""
     texts = graph.words.texts
-    whole = Part(cue, share, texts[source], texts[target])
+    whole = Share(cue, share, texts[source], texts[target])
     vias: Integers
     sides = None
     if cue in ("topic", "kind"):

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from distgraph import budget
 from distgraph.arrays.graph import Graph
-from distgraph.arrays.kernels import borrowing
-from distgraph.arrays.links import SIDE_BITS, SIDES
+from distgraph.arrays.kernels import borrowing, wide
 from distgraph.arrays.rows import LOG, RAW, Rows, row, total, weight
+from distgraph.arrays.tables.links import SIDE_BITS, SIDES
 from distgraph.arrays.types import Floats, Ids, Integers
 
 SHIFT = 1.0
@@ -59,7 +60,7 @@ Compare = Callable[[Space, Profile, Integers], Overlaps]
 
 def company(graph: Graph) -> Space:
     """Contexts that tell what a word has to do with."""
-    return graph.derived(
+    return graph.memo.get(
         "company", lambda: _space(graph.tables["company"], 0, graph.counts**SMOOTHING, np.ones(1))
     )
 
@@ -71,7 +72,7 @@ def links(graph: Graph) -> Space:
         sides = graph.tables["sides"].sums(np.arange(SIDES))
         return _space(graph.tables["links"], SIDE_BITS, graph.counts, sides)
 
-    return graph.derived("links", space)
+    return graph.memo.get("links", space)
 
 
 def profile(space: Space, word: int) -> Profile:
@@ -97,6 +98,7 @@ def blend(space: Space, words: Integers, scales: Floats) -> Profile:
 
 def overlaps(space: Space, given: Profile, words: Integers) -> Overlaps:
     """Compare a profile with those of some words, at the cost of one pass over their rows."""
+    budget.check()
     firsts = _NO_INDEX
     if len(words) >= _WORTH_AN_INDEX:
         named = np.diff(given.columns >> space.bits, prepend=-1, append=len(space.words))
@@ -137,7 +139,7 @@ def _weigh(space: Space, word: int, room: _Room) -> tuple[int, float, float]:
     """Write a word's profile, and return how many contexts it has, its length and its breadth."""
     columns, weights = room
     contexts, counts = row(space.table, word)
-    threshold = np.log(total(space.table, word, RAW)) + SHIFT
+    threshold = np.log(max(total(space.table, word, RAW), 1.0)) + SHIFT
     kept, squares, breadth = 0, 0.0, 0.0
     for place in range(len(contexts)):
         partner = np.uint64(contexts[place] >> space.bits)
@@ -170,7 +172,7 @@ def _compare(space: Space, given: Profile, firsts: Ids, word: int, room: _Room) 
 @borrowing
 def _overlaps(space: Space, given: Profile, firsts: Ids, words: Ids, room: _Room, found: Floats) -> None:
     for at in range(len(words)):
-        found[0, at], found[1, at], found[2, at] = _compare(space, given, firsts, words[at] + 0, room)
+        found[0, at], found[1, at], found[2, at] = _compare(space, given, firsts, wide(words[at]), room)
 
 
 @borrowing
@@ -178,6 +180,8 @@ def _pair_overlaps(space: Space, pairs: Ids, own: _Room, room: _Room, found: Flo
     kept, length, breadth = 0, 0.0, 0.0
     for at in range(pairs.shape[1]):
         if not at or pairs[0, at] != pairs[0, at - 1]:
-            kept, length, breadth = _weigh(space, pairs[0, at] + 0, own)
+            kept, length, breadth = _weigh(space, wide(pairs[0, at]), own)
         given = Profile(own[0][:kept], own[1][:kept], length, breadth)
-        found[0, at], found[1, at], found[2, at] = _compare(space, given, own[0][:0], pairs[1, at] + 0, room)
+        found[0, at], found[1, at], found[2, at] = _compare(
+            space, given, own[0][:0], wide(pairs[1, at]), room
+        )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from distgraph.arrays.graph import Graph
-from distgraph.arrays.links import SIDE_BITS, SIDES, side
+from distgraph.arrays.tables.links import SIDE_BITS, SIDES, side
 from distgraph.arrays.types import Floats, Integers
 from distgraph.measures.association import profiles
 from distgraph.measures.association.cues import surprise, tokens
@@ -50,7 +50,7 @@ class Exemplars(NamedTuple):
 
 def has_roles(graph: Graph) -> bool:
     """Whether any sentence came with its grammar, as unlabelled trees and tokens do not."""
-    return graph.derived("has roles", lambda: bool(graph.tables["sides"].sums(np.arange(SIDES)).any()))
+    return graph.memo.get("has roles", lambda: bool(graph.tables["sides"].sums(np.arange(SIDES)).any()))
 
 
 def totals(graph: Graph, role: Role, of_fillers: bool = True) -> Floats:
@@ -64,7 +64,7 @@ def totals(graph: Graph, role: Role, of_fillers: bool = True) -> Floats:
             )
         return counts
 
-    return graph.derived(("role", role, of_fillers), compute)
+    return graph.memo.get(("role", role, of_fillers), compute)
 
 
 def ties(graph: Graph, role: Role, words: Integers, are_fillers: bool) -> Ties:
@@ -114,7 +114,7 @@ def usual_heads(graph: Graph, role: Role, head: int, targets: Integers) -> Exemp
 def prototype(graph: Graph, role: Role, head: int) -> Profile:
     """The blend of the usual fillers' profiles, each of unit length."""
     # `related` asks many times over.
-    latest: dict[Role, tuple[int, Profile]] = graph.derived("prototypes", dict)
+    latest: dict[Role, tuple[int, Profile]] = graph.memo.get("prototypes", dict)
     known = latest.get(role)
     if not known or known[0] != head:
         _, fillers, weights = usual_fillers(graph, role, head)
@@ -164,8 +164,8 @@ def _claim(graph: Graph, role: Role) -> Floats:
         surely = _side_totals(graph, SLOTS_OF["time"], True) + 0.1
         return surely / (surely + _side_totals(graph, _PLACE_OR_TIME, True) / 5 + 0.01)
 
-    time = graph.derived("timeliness", timeliness)
-    return time if role == "time" else graph.derived("placeness", lambda: 1 - time)
+    time = graph.memo.get("timeliness", timeliness)
+    return time if role == "time" else graph.memo.get("placeness", lambda: 1 - time)
 
 
 def _side_totals(graph: Graph, slots: tuple[str, ...], of_fillers: bool) -> Floats:

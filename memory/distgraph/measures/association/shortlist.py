@@ -5,15 +5,16 @@ pruned depends on the counts alone, and words that tie are kept or dropped toget
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from distgraph.arrays.forest import TAGS
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.kernels import borrowing
-from distgraph.arrays.links import SIDES, SLOT
 from distgraph.arrays.rows import LOG, row, weight
 from distgraph.arrays.selection import largest
+from distgraph.arrays.tables.links import SIDES, SLOT
 from distgraph.arrays.types import Floats, Ids, Integers, Mask
 from distgraph.measures import Listing, Pair
 from distgraph.measures.association import formula, roles
@@ -25,7 +26,30 @@ from distgraph_ingest.tree import Relation, Tree, Word
 from distgraph_ingest.tree import words as leaves
 
 CELLS = 1_000_000  # read for one profile's estimate
-SPARE = 150  # words scored exactly, beyond three for each one asked for; a role has thinned them already
+SPARE = 150  # words scored exactly, beyond three for each one asked for
+SPARE_WITH_ROLE = 25  # a role has thinned them already
+FEW = 450  # words: comparing so few exactly is cheaper than estimating
+
+# Unasked, `related` passes over a word seen fewer times than these multiples of the root of a count.
+FLOOR_BY_TEXT = 0.01  # of all words read
+FLOOR_BY_SOURCE = 1.5  # of the source's rarest word
+# A word is listed for a role if this share of its uses fill it. Nearly any noun has been taken for a time.
+ROLE_SHARE, TIME_SHARE = 0.01, 0.1
+# A word never seen in the role must be half as like the usual fillers as the word of this rank is.
+ALIKE_RANK = 5
+
+
+class _PowerLaw(NamedTuple):
+    """How a property of a profile grows with the cells of its row. It only decides which words get scored."""
+
+    factor: float
+    exponent: float
+
+    def of(self, cells: Integers) -> Floats:
+        return np.asarray(self.factor * np.exp(self.exponent * np.log(np.maximum(cells, 1))))
+
+
+_LINKS_LENGTH, _COMPANY_LENGTH, _BREADTH = _PowerLaw(14, 0.36), _PowerLaw(24, 0.11), _PowerLaw(2.75, 0.09)
 
 # The side on which the partner stands, for each side.
 _MIRROR = np.array([side ^ (side >> 1 != SLOT[Relation.CONJUNCT]) for side in range(SIDES)], np.int32)
@@ -49,16 +73,16 @@ def least_count(graph: Graph, source: Tree) -> int:
     """The more text, and the more of it around the source, the more typos and names score high by chance."""
     if formula.smallness(graph):
         return 1
-    rarest = min(map(graph.frequency, leaves(source)))
-    return max(2, round(math.sqrt(tokens(graph)) / 100), round(1.5 * math.sqrt(rarest)))
+    rarest = min(map(graph.lexicon.frequency, leaves(source)))
+    return max(2, round(FLOOR_BY_TEXT * math.sqrt(tokens(graph))), round(FLOOR_BY_SOURCE * math.sqrt(rarest)))
 
 
 def _sensible(graph: Graph, role: Role | None, has_pos: bool) -> Mask:
     """No preposition unasked, and for a role only the words that fill it somewhere."""
-    tags = graph.main_tags
+    tags = graph.lexicon.main_tags
     sensible: Mask = (tags != TAGS.index("ADP")) | has_pos
     if role:
-        sensible &= roles.totals(graph, role) >= (0.1 if role == "time" else 0.01) * graph.counts
+        sensible &= roles.totals(graph, role) >= (TIME_SHARE if role == "time" else ROLE_SHARE) * graph.counts
         if not formula.smallness(graph):  # there is text enough to pass over the parser's slips
             sensible &= roles.totals(graph, role) > 1
             if not has_pos and role != "modifier":
@@ -73,7 +97,7 @@ def _shortlisted(graph: Graph, source: Tree, role: Role | None, words: Integers,
     kept = (
         _fitting(graph, head_of(graph, source, role, False), role, words) if role else np.arange(len(words))
     )
-    if len(kept) > (size := 3 * limit + (SPARE // 6 if role else SPARE)):
+    if len(kept) > (size := 3 * limit + (SPARE_WITH_ROLE if role else SPARE)):
         kept = kept[_best(formula.strength(graph, source, role, words[kept, None], _estimate), size)]
     bounds = np.full(len(words), -np.inf)
     with np.errstate(divide="ignore"):
@@ -97,7 +121,7 @@ def _fitting(graph: Graph, head: int, role: Role, words: Integers) -> Integers:
     if not len(likely):
         return np.arange(len(words))
     likeness = roles.like_fillers(graph, role, head, words[likely], overlaps)
-    alike = likely[likeness >= np.sort(likeness)[-5:][0] / 2]
+    alike = likely[likeness >= np.sort(likeness)[-ALIKE_RANK:][0] / 2]
     return np.union1d(alike, np.flatnonzero(roles.seen(graph, role, head, words)))
 
 
@@ -109,7 +133,7 @@ def _best(values: Floats, size: int) -> Integers:
 
 def _estimate(space: Space, given: Profile, words: Integers) -> Overlaps:
     """Dot products over the contexts that tell most for their cost. Lengths and breadths follow a row's size."""
-    if len(words) <= 3 * SPARE:  # so few that reading their own rows is cheaper
+    if len(words) <= FEW:
         return overlaps(space, given, words)
     costs = space.table.lengths(given.columns >> space.bits)
     worth = (given.weights**2 / np.sqrt(costs)).astype(np.float32)
@@ -120,9 +144,9 @@ def _estimate(space: Space, given: Profile, words: Integers) -> Overlaps:
     thresholds, dots = np.full(int(words.max()) + 1, np.inf), np.zeros(int(words.max()) + 1)
     thresholds[words] = np.log(np.maximum(space.table.sums(words), 1)) + SHIFT
     _spread(space, given.columns[used], given.weights[used], _MIRROR, thresholds, dots)
-    cells = np.log(np.maximum(space.table.lengths(words), 1))
-    lengths = 14 * np.exp(0.36 * cells) if space.bits else 24 * np.exp(0.11 * cells)
-    return Overlaps(dots[words], given.length * lengths, given.breadth * 2.75 * np.exp(0.09 * cells))
+    cells = space.table.lengths(words)
+    lengths = (_LINKS_LENGTH if space.bits else _COMPANY_LENGTH).of(cells)
+    return Overlaps(dots[words], given.length * lengths, given.breadth * _BREADTH.of(cells))
 
 
 @borrowing

@@ -173,7 +173,7 @@ def _is_preposition(graph: Graph, word: Word) -> bool:
     """A word in brackets has no tag, so the memory says what it mostly is."""
     if word.pos:
         return word.pos == "ADP"
-    return 2 * graph.parts_of_speech(word.text).get("ADP", 0) > graph.frequency(word.text)
+    return 2 * graph.lexicon.parts_of_speech(word.text).get("ADP", 0) > graph.lexicon.frequency(word.text)
 
 
 def _placed(cue: Cue, word: int, shares: Floats, values: Floats) -> Iterator[Term]:

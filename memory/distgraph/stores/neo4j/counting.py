@@ -105,7 +105,7 @@ def carried(stretch: Stretch, settings: Settings) -> list[str]:
     """The `before` of the stretch that follows this one."""
     if not settings.cross_sentences:
         return []
-    from distgraph.arrays.cooccurrence import Run
+    from distgraph.arrays.tables.cooccurrence import Run
 
     return Run([leaves(decode(line)) for line in stretch.trees], stretch.before).carried(settings)
 
@@ -114,8 +114,8 @@ def _cooccurrences(
     stretches: list[tuple[list[Tree], Sequence[str]]], texts: list[str], settings: Settings
 ) -> tuple[list[str], Edges]:
     """The edges, and `texts` followed by any other words that they join."""
-    from distgraph.arrays.cooccurrence import Run, count_runs  # these load numba
     from distgraph.arrays.forest import Names
+    from distgraph.arrays.tables.cooccurrence import Run, count_runs  # these load numba
 
     names = Names(texts)
     runs = (Run(list(map(leaves, trees)), before) for trees, before in stretches)

@@ -13,9 +13,9 @@ from hashlib import blake2b
 from operator import xor
 from typing import Any
 
+from distgraph.changes import Block, Changes, Head
 from distgraph.errors import StoreError
 from distgraph.stores import base
-from distgraph.stores.base import Block, Changes, Head
 from distgraph.stores.neo4j import parts
 from distgraph.stores.neo4j.connection import Connection, Run
 

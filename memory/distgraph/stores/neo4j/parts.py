@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
+from distgraph.changes import Block
 from distgraph.settings import Settings
-from distgraph.stores.base import Block
 from distgraph.stores.neo4j.connection import Run
 from distgraph.stores.neo4j.counting import Stretch, carried
 from distgraph_ingest.document import Sentence
@@ -20,7 +20,7 @@ TRANSACTION_SIZE = 48_000
 _SENTENCES_A_READ = 50_000
 
 
-class Part(NamedTuple):
+class PartNode(NamedTuple):
     """Consecutive sentences of the document with this key. `first` is a position, counted from 1."""
 
     document: int
@@ -48,7 +48,7 @@ def groups(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator
         yield group
 
 
-def cut(document: int, sentences: Iterable[Sentence], settings: Settings) -> Iterator[Part]:
+def cut(document: int, sentences: Iterable[Sentence], settings: Settings) -> Iterator[PartNode]:
     """Cut a document into parts, reading no further ahead than one of them."""
 
     def size(sentence: Sentence) -> int:
@@ -56,11 +56,11 @@ def cut(document: int, sentences: Iterable[Sentence], settings: Settings) -> Ite
 
     first, before = 1, list[str]()
     for group in groups(sentences, size, PART_SIZE):
-        yield (part := Part(document, first, group, sum(map(size, group)), before))
+        yield (part := PartNode(document, first, group, sum(map(size, group)), before))
         first, before = first + len(group), carried(part.stretch, settings)
 
 
-def write(run: Run, parts: Sequence[Part], roots: Sequence[str]) -> None:
+def write(run: Run, parts: Sequence[PartNode], roots: Sequence[str]) -> None:
     """Store parts. `roots` has the key of each sentence's top node, by which a query finds its tree."""
     keys = iter(roots)
     rows = [

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from distgraph.stores.base import StoredDocument
+from distgraph.results.documents import StoredDocument
 from distgraph.stores.neo4j.connection import Run
 from distgraph.stores.neo4j.schema import text_key
 

@@ -10,8 +10,10 @@ from typing import Any
 
 import platformdirs
 
+from distgraph.changes import Changes, Head
 from distgraph.errors import InputError, StoreError
-from distgraph.stores.base import FORMAT_VERSION, Changes, Head, Outcome, Quote, StoredDocument, missing
+from distgraph.results.documents import Outcome, StoredDocument
+from distgraph.stores.base import FORMAT_VERSION, Quote, missing
 from distgraph.stores.neo4j import log, parts, records, schema, writing
 from distgraph.stores.neo4j.connection import Connection
 from distgraph_ingest.document import Analysed, Sentence

@@ -11,13 +11,15 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
+from distgraph.changes import Head
 from distgraph.errors import StoreError
+from distgraph.results.documents import Outcome
 from distgraph.settings import Settings
-from distgraph.stores.base import Head, Outcome, missing, status
+from distgraph.stores.base import missing, status
 from distgraph.stores.neo4j import drafts, graph, log, parts, records
 from distgraph.stores.neo4j.connection import Connection, Run
 from distgraph.stores.neo4j.counting import Tally, tally
-from distgraph.stores.neo4j.parts import Part
+from distgraph.stores.neo4j.parts import PartNode
 from distgraph.stores.neo4j.presence import Presence
 from distgraph.stores.neo4j.records import Record
 from distgraph_ingest.document import Analysed
@@ -31,7 +33,7 @@ class _Piece(NamedTuple):
     document: Analysed
     key: int
     before: int
-    parts: list[Part]
+    parts: list[PartNode]
     is_last: bool
 
     @property

@@ -2,14 +2,15 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request
+from fastapi import Query, Request
 from pydantic import Field
 
-from distgraph.browsing import KnownWord, Neighbourhood
-from distgraph_service.api.lanes import run
+from distgraph import KnownWord, Neighbourhood
+from distgraph_service.api.endpoints import new_router
 from distgraph_service.api.requests import Strict
+from distgraph_service.api.scheduler import run
 
-router = APIRouter(tags=["browsing"])
+router = new_router("browsing")
 
 
 class WordsQuery(Strict):
@@ -25,10 +26,10 @@ class NodeQuery(Strict):
 @router.get("/words")
 async def words(request: Request, query: Annotated[WordsQuery, Query()]) -> list[KnownWord]:
     """The commonest words that start with a prefix."""
-    return await run(request, "quick", lambda memory: memory.words(query.prefix, query.limit))
+    return await run(request, lambda memory: memory.words(query.prefix, query.limit))
 
 
 @router.get("/neighbourhood")
 async def neighbourhood(request: Request, query: Annotated[NodeQuery, Query()]) -> Neighbourhood:
     """A word or phrase and its heaviest edges."""
-    return await run(request, "quick", lambda memory: memory.neighbourhood(query.node, query.limit))
+    return await run(request, lambda memory: memory.neighbourhood(query.node, query.limit))

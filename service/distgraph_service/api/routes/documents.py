@@ -2,11 +2,11 @@
 
 from typing import Annotated, Self
 
-from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi import HTTPException, Query, Request
 from pydantic import Field, TypeAdapter, model_validator
-from starlette.convertors import PathConvertor, register_url_convertor
 
 from distgraph import (
+    Document,
     InputError,
     LimitError,
     Memory,
@@ -17,20 +17,15 @@ from distgraph import (
     text_document,
     tree_document,
 )
-from distgraph_ingest.document import Document
-from distgraph_service.api.lanes import run
+from distgraph_service.api.endpoints import new_router
 from distgraph_service.api.requests import Strict, documented_body, media_type, read_json, read_text
+from distgraph_service.api.scheduler import run
 
 MAX_DOCUMENTS = 100_000
 MAX_PARSED = 10_000  # characters
 
 
-class _AnyText(PathConvertor):
-    regex = "(?s:.+)"  # an id may hold slashes, and even line breaks
-
-
-register_url_convertor("text", _AnyText())
-router = APIRouter(tags=["documents"])
+router = new_router("documents")
 
 _FORMAT = Field(
     None, description="What a text holds: prose (the default), lines, trees, tokens, penn or conllu."
@@ -55,6 +50,15 @@ class NewDocument(Strict):
 class IngestQuery(Strict):
     id: str | None = Field(None, description="The document's id. The same id again replaces it.")
     format: str | None = _FORMAT
+
+
+class PageQuery(Strict):
+    offset: int = Field(0, ge=0, le=2**53)
+    limit: int | None = Field(None, ge=0, le=2**53)
+
+
+class ParseQuery(Strict):
+    text: str
 
 
 _ONE, _MANY = (
@@ -85,44 +89,40 @@ async def ingest(request: Request, query: Annotated[IngestQuery, Query()]) -> Ou
             raise InputError("?id= names one document; give each in the list its own")
         return memory.add_documents([_document(new, query) for new in read_json(request, body, _MANY)])
 
-    return await run(request, "write", learn)
+    return await run(request, learn, "write")
 
 
 @router.get("/documents")
-async def documents(
-    request: Request,
-    offset: Annotated[int, Query(ge=0, le=2**53)] = 0,
-    limit: Annotated[int | None, Query(ge=0, le=2**53)] = None,
-) -> list[StoredDocument]:
+async def documents(request: Request, query: Annotated[PageQuery, Query()]) -> list[StoredDocument]:
     """The documents, in order of id."""
-    return await run(request, "quick", lambda memory: memory.documents(offset, limit))
+    return await run(request, lambda memory: memory.documents(query.offset, query.limit))
 
 
-@router.get("/documents/{id:text}")
+@router.get("/documents/{id:path}")
 async def document(request: Request, id: str) -> StoredDocument:
     """One document."""
-    return await run(request, "quick", lambda memory: memory.document(id))
+    return await run(request, lambda memory: memory.document(id))
 
 
-@router.delete("/documents/{id:text}")
+@router.delete("/documents/{id:path}")
 async def forget(request: Request, id: str) -> dict[str, list[str]]:
     """Forget a document, exactly as if it had never been learned."""
-    await run(request, "write", lambda memory: memory.forget(id))
+    await run(request, lambda memory: memory.forget(id), "write")
     return {"forgotten": [id]}
 
 
 @router.get("/stats")
 async def stats(request: Request) -> Stats:
     """The memory's size, settings and fingerprint."""
-    return await run(request, "quick", Memory.stats)
+    return await run(request, Memory.stats)
 
 
 @router.get("/parse")
-async def parse(request: Request, text: str) -> list[ParsedSentence]:
+async def parse(request: Request, query: Annotated[ParseQuery, Query()]) -> list[ParsedSentence]:
     """The trees that a text would give. Nothing is stored."""
-    if len(text) > MAX_PARSED:
-        raise LimitError(f"the text has {len(text):,} characters, and the limit is {MAX_PARSED:,}")
-    return await run(request, "quick", lambda memory: memory.parse(text))
+    if len(query.text) > MAX_PARSED:
+        raise LimitError(f"the text has {len(query.text):,} characters, and the limit is {MAX_PARSED:,}")
+    return await run(request, lambda memory: memory.parse(query.text))
 
 
 def _document(new: NewDocument, query: IngestQuery) -> Document:

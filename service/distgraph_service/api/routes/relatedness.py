@@ -4,31 +4,29 @@ import io
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 from pydantic import BaseModel, Field, TypeAdapter
 
 from distgraph import LimitError, Memory, Relatedness, RelatedWord
 from distgraph.options import Role
-from distgraph.query.table import table_pairs, write_scored
-from distgraph_ingest.tables import pairs_from_text
-from distgraph_service.api.lanes import lane_for, run, word_pairs
+from distgraph.tabular.scoring import table_pairs, write_scored
+from distgraph_ingest.reading.tables import pairs_from_text
+from distgraph_service.api import scheduler
+from distgraph_service.api.endpoints import new_router
 from distgraph_service.api.requests import (
     OptionsQuery,
     Source,
     Target,
     documented_body,
-    documented_query,
     media_type,
     read_json,
-    read_query,
     read_text,
 )
+from distgraph_service.api.scheduler import run
 
 MAX_PAIRS = 100_000
-MAX_WORD_PAIRS = 1_000_000
-MAX_SLOW_WORD_PAIRS = 20_000  # for `walk`, `similarity` and two extra steps
 
-router = APIRouter(tags=["relatedness"])
+router = new_router("relatedness")
 
 
 class PairQuery(OptionsQuery):
@@ -57,21 +55,14 @@ class Pair(BaseModel):
 
 
 _PAIRS = TypeAdapter(Annotated[list[Pair], Field(max_length=MAX_PAIRS, fail_fast=True)])
-_RESULT, _RESULTS = TypeAdapter(Relatedness), TypeAdapter(list[Relatedness])
+_RESULTS = TypeAdapter(list[Relatedness])
 _BODY = documented_body(json={"type": "array", "items": Pair.model_json_schema()}, csv={"type": "string"})
 
 
-@router.get("/relatedness", response_model=Relatedness, openapi_extra=documented_query(PairQuery))
-async def relatedness(request: Request) -> Response:
+@router.get("/relatedness")
+async def relatedness(request: Request, query: Annotated[PairQuery, Query()]) -> Relatedness:
     """How related a target is to a source."""
-    query = read_query(request, PairQuery)
-    source, target, options = query.source, query.target, query.options()
-    lane, state = lane_for(source, target, query.measure, query.extra_steps), request.app.state
-    if lane == "quick" and word_pairs(source, target) == 1 and not state.memory.pull:
-        result = await state.pool.score(source, target, options)
-    else:
-        result = await run(request, lane, lambda memory: memory.relatedness(source, target, **options))
-    return Response(_RESULT.dump_json(result), media_type="application/json")
+    return await run(request, scheduler.Pair(query.source, query.target, query.options()))
 
 
 @router.post(
@@ -92,20 +83,14 @@ async def score(request: Request, query: Annotated[OptionsQuery, Query()]) -> Re
         write_scored(scored, table, _score(memory, table_pairs(table), query))
         return Response(scored.getvalue(), media_type="text/csv")
 
-    return await run(request, "heavy", answer)
+    return await run(request, answer, "heavy")
 
 
 @router.get("/related")
 async def related(request: Request, query: Annotated[RelatedQuery, Query()]) -> list[RelatedWord]:
     """The best targets for a source."""
-    is_quick = (
-        query.measure in (None, "association")
-        and query.limit <= 100
-        and word_pairs(query.source, "word") <= 5
-    )
     return await run(
         request,
-        "quick" if is_quick else "heavy",
         lambda memory: memory.related(
             query.source, query.limit, pos=query.pos, min_count=query.min_count, **query.options()
         ),
@@ -113,12 +98,8 @@ async def related(request: Request, query: Annotated[RelatedQuery, Query()]) -> 
 
 
 def _score(memory: Memory, pairs: Sequence[tuple[str, str, Any]], query: OptionsQuery) -> list[Relatedness]:
-    is_quick = lane_for("", "", query.measure, query.extra_steps) == "quick"
-    work = sum(word_pairs(source, target) for source, target, _ in pairs)
-    for size, limit, unit in (
-        (len(pairs), MAX_PAIRS, "pairs"),
-        (work, MAX_WORD_PAIRS if is_quick else MAX_SLOW_WORD_PAIRS, "pairs of words"),
-    ):
-        if size > limit:
-            raise LimitError(f"the batch has {size:,} {unit}, and the limit is {limit:,}; send it in parts")
+    if len(pairs) > MAX_PAIRS:
+        raise LimitError(
+            f"the batch has {len(pairs):,} pairs, and the limit is {MAX_PAIRS:,}; send it in parts"
+        )
     return memory.score(pairs, **query.options())

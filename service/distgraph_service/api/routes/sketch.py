@@ -2,14 +2,15 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request
+from fastapi import Query, Request
 from pydantic import Field
 
-from distgraph.sketching import Sketch
-from distgraph_service.api.lanes import run
+from distgraph import Sketch
+from distgraph_service.api.endpoints import new_router
 from distgraph_service.api.requests import Strict
+from distgraph_service.api.scheduler import run
 
-router = APIRouter(tags=["relatedness"])
+router = new_router("relatedness")
 
 
 class SketchQuery(Strict):
@@ -23,6 +24,5 @@ async def sketch(request: Request, query: Annotated[SketchQuery, Query()]) -> Sk
     """A word's typical subjects, objects, modifiers and prepositional partners, and the words most like it."""
     return await run(
         request,
-        "quick" if query.limit <= 100 else "heavy",
         lambda memory: memory.sketch(query.word, query.limit, versus=query.versus),
     )

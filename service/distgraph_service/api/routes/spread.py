@@ -2,15 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request
+from fastapi import Query, Request
 from pydantic import Field
 
+from distgraph import Activated
 from distgraph.options import Weights
-from distgraph.spreading import Activated
-from distgraph_service.api.lanes import run
+from distgraph_service.api.endpoints import new_router
 from distgraph_service.api.requests import Strict
+from distgraph_service.api.scheduler import run
 
-router = APIRouter(tags=["relatedness"])
+router = new_router("relatedness")
 
 
 class SpreadQuery(Strict):
@@ -28,7 +29,6 @@ async def spread(request: Request, query: Annotated[SpreadQuery, Query()]) -> li
     """The most active nodes at each step, as activation spreads from one or more cues."""
     return await run(
         request,
-        "heavy",
         lambda memory: memory.spread(
             query.cue, query.steps, query.limit, weights=query.weights, decay=query.decay
         ),

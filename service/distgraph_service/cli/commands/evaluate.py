@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from distgraph import InputError, Memory
-from distgraph_ingest.tables import read_pairs
+from distgraph_ingest.reading.tables import read_pairs
 from distgraph_service.cli.options import pairs_file_options, parser_options, query_options, with_memory
 from distgraph_service.cli.output import printing, table
 
@@ -59,7 +59,7 @@ def command(
     \b
     distgraph evaluate examples/ratings.csv
     """
-    from distgraph.evaluation import table_ratings
+    from distgraph.tabular.evaluation import table_ratings
 
     ratings = []
     for file in files:

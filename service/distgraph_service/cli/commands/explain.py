@@ -2,24 +2,21 @@ import re
 import textwrap
 from collections.abc import Iterator
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from distgraph import Memory
+from distgraph import Evidence, Explanation, Memory, Part
 from distgraph_ingest.errors import excerpt
 from distgraph_service.cli.commands import relatedness
 from distgraph_service.cli.options import parser_options, query_options, with_memory
 from distgraph_service.cli.output import cell, printing, table
 
-if TYPE_CHECKING:
-    from distgraph.explaining import Evidence, Explanation, Part
-
 _WORD_PAIRS = 12
 _NODE, _SENTENCE = 48, 200  # characters
 
 
-def show(result: "Explanation") -> Iterator[str]:
+def show(result: Explanation) -> Iterator[str]:
     yield from relatedness.show(result)
     if len(result.words) > 1:
         heaviest = sorted(result.words, key=lambda pair: (pair.score > 0, -pair.weight))[:_WORD_PAIRS]
@@ -42,12 +39,12 @@ def _percent(share: float) -> str:
     return f"{share:6.1%}" if share >= 0.0005 else " <0.1%"
 
 
-def _chain(part: "Part") -> str:
+def _chain(part: Part) -> str:
     chain = " → ".join(excerpt(node, _NODE) for node in part.nodes)
     return f"{chain}: {part.reason}" if part.reason else chain
 
 
-def _sentences(part: "Part", quoted: set[tuple[str, int]]) -> Iterator[str]:
+def _sentences(part: Part, quoted: set[tuple[str, int]]) -> Iterator[str]:
     """One sentence for each thing to be shown. One that was quoted above is given by its place alone."""
     firsts = {evidence.about: evidence for evidence in reversed(part.sentences)}
     for evidence in {(each.document, each.position): each for each in reversed(firsts.values())}.values():
@@ -61,7 +58,7 @@ def _sentences(part: "Part", quoted: set[tuple[str, int]]) -> Iterator[str]:
         quoted.add((evidence.document, evidence.position))
 
 
-def _quotation(evidence: "Evidence") -> str:
+def _quotation(evidence: Evidence) -> str:
     """A long sentence starts a little before the words that it was quoted for."""
     text = evidence.text
     found = re.search(rf"\b{re.escape(evidence.forms[0])}\b", text, re.IGNORECASE)
@@ -77,7 +74,7 @@ def _quotation(evidence: "Evidence") -> str:
 @parser_options
 @printing(show)
 @with_memory
-def command(memory: Memory, source: str, target: str, **options: Any) -> "Explanation":
+def command(memory: Memory, source: str, target: str, **options: Any) -> Explanation:
     """Show why a pair scores as it does, down to the sentences.
 
     \b

@@ -4,8 +4,8 @@ from typing import Any
 import click
 
 from distgraph import Memory
-from distgraph.query.table import table_pairs, write_scored
-from distgraph_ingest.tables import read_pairs
+from distgraph.tabular.scoring import table_pairs, write_scored
+from distgraph_ingest.reading.tables import read_pairs
 from distgraph_service.cli.options import (
     pairs_file_options,
     parser_options,

@@ -1,17 +1,14 @@
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from distgraph import Memory, RelatedWord
+from distgraph import Memory, RelatedWord, Sketch
 from distgraph_service.cli.options import parser_options, with_memory
 from distgraph_service.cli.output import counted, printing, table
 
-if TYPE_CHECKING:
-    from distgraph.sketching import Sketch
 
-
-def show(sketch: "Sketch") -> Iterator[str]:
+def show(sketch: Sketch) -> Iterator[str]:
     tags = ", ".join(f"{tag.lower()} {count:,}" for tag, count in sketch.parts_of_speech.items())
     yield f"{sketch.word}: {counted(sketch.count, 'time')}" + (f" ({tags})" if tags else "")
     header = ["count", "strength"]
@@ -46,7 +43,7 @@ def _similar(word: str, similar: Sequence[RelatedWord]) -> str:
 @parser_options
 @printing(show)
 @with_memory
-def command(memory: Memory, word: str, other: str | None, versus: str | None, limit: int) -> "Sketch":
+def command(memory: Memory, word: str, other: str | None, versus: str | None, limit: int) -> Sketch:
     """Show a word's typical subjects, objects, modifiers and other partners, beside those of OTHER if given.
 
     \b

@@ -1,17 +1,14 @@
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from distgraph import Memory
+from distgraph import Activated, Memory
 from distgraph_service.cli.options import parser_options, query_options, with_memory
 from distgraph_service.cli.output import printing, table
 
-if TYPE_CHECKING:
-    from distgraph.spreading import Activated
 
-
-def show(rows: Sequence["Activated"]) -> list[str]:
+def show(rows: Sequence[Activated]) -> list[str]:
     return table(("step", "activation", "node"), [(row.step, row.activation, row.node) for row in rows])
 
 
@@ -24,7 +21,7 @@ def show(rows: Sequence["Activated"]) -> list[str]:
 @parser_options
 @printing(show)
 @with_memory
-def command(memory: Memory, cues: Sequence[str], **options: Any) -> Sequence["Activated"]:
+def command(memory: Memory, cues: Sequence[str], **options: Any) -> Sequence[Activated]:
     """Show activation spreading from words or phrases, step by step.
 
     \b

@@ -1,0 +1,1 @@
+"""From a dependency parse, whoever made it, to a binary tree over content words."""

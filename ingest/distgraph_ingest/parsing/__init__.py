@@ -1,0 +1,1 @@
+"""Run a parser on prose, in this process."""

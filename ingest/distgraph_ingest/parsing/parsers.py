@@ -1,0 +1,111 @@
+"""Choose a parser, load it once, and parse text in this process. Importing this does not import spaCy."""
+
+import threading
+import unicodedata
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from distgraph_ingest.document import Sentence
+from distgraph_ingest.errors import InputError
+from distgraph_ingest.grammar.dependencies import RULES_VERSION
+from distgraph_ingest.grammar.english import english
+from distgraph_ingest.models import DEFAULT_MODEL, fetch_model, is_at_hand, is_stock, model_name, weights_name
+from distgraph_ingest.reading.sources import text_document
+from distgraph_ingest.tree import decode, words
+
+if TYPE_CHECKING:
+    from distgraph_ingest.parsing.spacy_parser import Parsed, SpacyParser
+
+PARSERS = ("spacy", "benepar")
+
+_BENEPAR_MODEL = "benepar_en3"
+_FAST_PIPELINE = "en_core_web_sm-3.8.0"
+_MAX_STRINGS = 600_000  # a pipeline that has met more is loaded afresh, which bounds its memory
+_BATCH = 16  # passages that `parse_text` takes at a time, so that other threads get their turn
+
+_lock = threading.Lock()
+_loaded: dict[str, "SpacyParser"] = {}  # by `parser_name`, so that a model which is edited is loaded again
+
+
+class _Choice(NamedTuple):
+    parser: str = "spacy"
+    model: str | None = None
+
+
+class ParserChoice(_Choice):
+    """`model` is a spaCy pipeline's name or folder or, for benepar, the name or folder of its weights."""
+
+    __slots__ = ()
+
+    def __new__(cls, parser: str = "spacy", model: str | None = None) -> Self:
+        if parser not in PARSERS:
+            raise InputError(f'the parser "{parser}" is not known; choose {" or ".join(PARSERS)}')
+        if model is not None and not str(model).strip():
+            raise InputError("the model's name is empty; give a name or a folder, or leave it out")
+        return super().__new__(cls, parser, None if model is None else str(model))
+
+    @property
+    def pipeline(self) -> str:
+        """The spaCy pipeline. Under benepar it gives the sentences, the tags and the lemmas."""
+        return self.model if self.model and self.parser == "spacy" else DEFAULT_MODEL
+
+
+def parser_name(choice: ParserChoice) -> str:
+    """What a stored document records of its parser. It changes whenever the trees might."""
+    name = f"spacy {model_name(choice.pipeline)} rules-{RULES_VERSION}"
+    if choice.parser == "benepar":
+        return f"benepar {weights_name(choice.model or _BENEPAR_MODEL)} {name}"
+    return name
+
+
+def parse_text(text: str, choice: ParserChoice) -> list[Sentence]:
+    """The sentences of some prose that keep a word, with the trees that an ingest would store."""
+    passages = list(text_document(text).passages)
+    sentences = []
+    for start in range(0, len(passages), _BATCH):
+        batch = passages[start : start + _BATCH]
+        for passage, parsed in zip(batch, parse_passages([p.text for p in batch], choice), strict=True):
+            sentences += [Sentence(passage.line, *sentence) for sentence in parsed]
+    return sentences
+
+
+def parse_passages(texts: Sequence[str], choice: ParserChoice, *, split: bool = True) -> list["Parsed"]:
+    """The text and encoded tree of each sentence of each passage. Unless `split`, a passage is a sentence."""
+    if not texts:
+        return []
+    name = parser_name(choice)
+    with _lock:
+        if name not in _loaded:
+            _loaded[name] = _load(choice)
+        parsed = _loaded[name].parse(texts, split)
+        if _loaded[name].strings() > _MAX_STRINGS:
+            del _loaded[name]
+    return parsed
+
+
+def lemmas(word: str, choice: ParserChoice) -> list[str]:
+    """What one bare word may be a form of, best first, ending with the word itself in lower case."""
+    form = unicodedata.normalize("NFC", word.lower())
+    if not is_at_hand(choice.pipeline):  # a mistyped word is no reason for a download
+        return [form]
+    if is_stock(choice.pipeline):
+        found = english(choice.pipeline).lemmatiser.bare_lemmas(form)
+    else:
+        trees = [
+            words(decode(sentence.tree)) for sentence in parse_text(word, ParserChoice(model=choice.model))
+        ]
+        found = [leaves[0] for leaves in trees if len(trees) == len(leaves) == 1]
+    return list(dict.fromkeys([*found, form]))
+
+
+def _load(choice: ParserChoice) -> "SpacyParser":
+    from distgraph_ingest.parsing.benepar_parser import BeneparParser
+    from distgraph_ingest.parsing.fast.parser import FastParser
+    from distgraph_ingest.parsing.spacy_parser import SpacyParser, load_pipeline
+
+    nlp = load_pipeline(fetch_model(choice.pipeline))
+    if choice.parser == "benepar":
+        return BeneparParser(nlp, choice.model or _BENEPAR_MODEL)
+    if model_name(choice.pipeline) == _FAST_PIPELINE:
+        return FastParser(nlp, english(choice.pipeline))
+    return SpacyParser(nlp)

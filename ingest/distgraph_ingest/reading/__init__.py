@@ -1,0 +1,1 @@
+"""From files, folders and strings to documents and their passages. Nothing here is parsed."""

@@ -1,0 +1,1 @@
+"""Cut documents into tasks, run those here or in other processes, and hand the results on in order."""

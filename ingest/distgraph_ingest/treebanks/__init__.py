@@ -1,0 +1,1 @@
+"""Read trees that were made elsewhere: bracketed words, Penn Treebank and CoNLL-U."""

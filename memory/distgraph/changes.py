@@ -1,0 +1,35 @@
+"""How a store describes its state, and what has changed. This is all that stores and arrays know of each other."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+
+class Head(NamedTuple):
+    """A state of a store. `token` is drawn anew by every commit, so a restored backup cannot pass for it."""
+
+    identity: str
+    version: int
+    token: str
+    settings: Mapping[str, Any]
+
+
+class Block(NamedTuple):
+    """Consecutive sentences, as columns: each one's document key and line, and their trees, one a line."""
+
+    documents: Sequence[int]
+    lines: Sequence[int]
+    trees: str
+
+
+class Changes(NamedTuple):
+    """What turns one state into `head`.
+
+    A document key is a number that is never used twice. `removed` may hold keys that the reader never saw.
+    `added` holds whole documents that are still there, each with its sentences together and in order.
+    If `from_scratch`, the earlier state is not in the log and `added` is everything.
+    """
+
+    head: Head
+    from_scratch: bool
+    removed: list[int]
+    added: list[Block]

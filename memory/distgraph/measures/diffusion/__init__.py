@@ -1,0 +1,1 @@
+"""`walk` and `similarity`, which move activation over every edge and so cost more than a path search."""

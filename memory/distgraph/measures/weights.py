@@ -1,0 +1,58 @@
+"""Turn the counts on a graph's edges into the weights that a query asks for."""
+
+import numpy as np
+
+from distgraph.arrays.graph import Graph
+from distgraph.arrays.network import Network
+from distgraph.arrays.rows import LOG, RAW, Rows
+from distgraph.arrays.tables.cooccurrence import count_following, square_matrix
+from distgraph.errors import InputError
+from distgraph.options import Weights
+
+
+def weighted_network(graph: Graph, weights: Weights) -> tuple[Network, int]:
+    """Symmetric edges, and the scale (RAW or LOG) that turns their values into these weights."""
+    settings = graph.settings
+    if settings.graph == "constituent":
+        return graph.network, constituent_scale(weights)
+    if settings.unit == 1 and (weights == "raw" or (weights == "log" and settings.direction == "summed")):
+        return graph.network, LOG if weights == "log" else RAW
+    return graph.memo.get(("weighted network", weights), lambda: _reweighed(graph, weights)), RAW
+
+
+def constituent_scale(weights: Weights) -> int:
+    """How the counts of a constituent graph become these weights."""
+    if weights == "ppmi":
+        raise InputError("ppmi weights need a co-occurrence graph; this memory takes log or raw")
+    return LOG if weights == "log" else RAW
+
+
+def _reweighed(graph: Graph, weights: Weights) -> Network:
+    """With a direction, the one-sided matrix is weighed and then added to its transpose (section 3.2.5)."""
+    settings = graph.settings
+    one_sided = settings.direction != "summed" and weights != "raw"
+    if one_sided:
+        alive = np.zeros(graph.corpus.size, bool)
+        alive[graph.tables["occurrences"].gather(np.arange(len(graph.counts)))[1]] = True
+        matrix = count_following(graph.corpus.sentences(np.flatnonzero(alive)), settings, graph.words)
+        matrix = matrix if settings.direction == "forward" else matrix.T.tocsr()
+    else:
+        edges = graph.tables["edges"]
+        matrix = square_matrix(*edges.gather(np.arange(edges.height)), edges.height)
+    lengths = np.diff(matrix.indptr)
+    if weights == "ppmi":
+        # Both products are of exact sums, so a pair at chance gets exactly 0, and no edge, in any history.
+        expected = np.repeat(matrix.sum(axis=1), lengths) * matrix.sum(axis=0)[matrix.indices]
+        matrix.data = np.log2(np.maximum(matrix.data * matrix.data.sum() / expected, 1))
+        matrix.eliminate_zeros()
+    elif weights == "log":
+        matrix.data = np.log1p(matrix.data / settings.unit)
+        if one_sided:
+            matrix.data /= np.repeat(matrix.sum(axis=1), lengths)
+    else:
+        matrix.data /= settings.unit
+    if one_sided:
+        matrix = (matrix + matrix.T).tocsr()
+    matrix.sort_indices()
+    edges = Rows.from_csr(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
+    return graph.network._replace(edges=edges)

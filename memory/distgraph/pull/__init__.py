@@ -1,0 +1,1 @@
+"""Answer from Neo4j without holding the graph."""

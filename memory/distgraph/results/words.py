@@ -1,0 +1,87 @@
+"""Results that describe a word or a node."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from distgraph.results.notebook import Shown
+from distgraph.results.scores import RelatedWord
+
+Kind = Literal["word", "phrase"]
+
+
+@dataclass
+class KnownWord:
+    """A word, and how often it occurs."""
+
+    word: str
+    count: int
+
+
+@dataclass
+class Neighbour:
+    """The far end of an edge. `share` is the part of the node's activation that goes there, with log weights."""
+
+    node: str
+    kind: Kind
+    relation: Literal["child", "parent", "nearby"]
+    count: float
+    share: float
+
+
+@dataclass
+class Neighbourhood(Shown):
+    """A node, how often it occurs, how many `edges` it has, and the heaviest of them."""
+
+    node: str
+    kind: Kind
+    count: int
+    edges: int
+    neighbours: list[Neighbour]
+
+
+@dataclass
+class Partner:
+    """`strength` is logDice, which is 14 for two words that occur only together and does not grow with the text.
+
+    It is None where the count is 0. The `versus` fields say the same of the other word, if there is one.
+    """
+
+    word: str
+    count: int
+    strength: float | None
+    versus_count: int | None
+    versus_strength: float | None
+
+
+@dataclass
+class Slot:
+    """One kind of partner. In a `name` such as `~ with`, the tilde stands for the word. Counts cover all partners."""
+
+    name: str
+    count: int
+    versus_count: int | None
+    partners: list[Partner]
+
+
+@dataclass
+class Sketch(Shown):
+    """With `versus`, a slot's partners run from those typical of `word` to those typical of the other."""
+
+    word: str
+    count: int
+    parts_of_speech: dict[str, int]
+    slots: list[Slot]
+    similar: list[RelatedWord]
+    versus: str | None
+    versus_count: int | None
+    versus_similar: list[RelatedWord] | None
+
+
+@dataclass
+class Activated:
+    """What a node holds after some steps. Step 0 has the cues' words."""
+
+    step: int
+    node: str
+    kind: Kind
+    activation: float

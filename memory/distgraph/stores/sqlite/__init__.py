@@ -1,0 +1,1 @@
+"""The embedded store: a memory in one SQLite file."""

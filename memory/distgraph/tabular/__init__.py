@@ -1,0 +1,1 @@
+"""Tables of pairs and ratings, from files and DataFrames, and back."""

@@ -1,0 +1,1 @@
+"""Ways to look at a memory other than a score: explanations, sketches, neighbourhoods and exports."""

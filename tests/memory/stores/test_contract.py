@@ -1,0 +1,234 @@
+"""What `Store` promises, on every store."""
+
+import secrets
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from distgraph import InputError, NotFoundError
+from distgraph.results.documents import Outcome, StoredDocument
+from distgraph.stores import base, open_store
+from distgraph.stores.base import Quote
+from distgraph.stores.sqlite import store as sqlite
+from distgraph_ingest.document import Sentence
+from tests.memory.stores.neo4j.support import CONSTITUENT, document, follow, lazily, sentences
+
+
+@pytest.fixture(params=["sqlite", "neo4j"])
+def reopen(request, tmp_path):
+    """Opens the same store anew, or with an argument another one."""
+    prefix, opened = secrets.token_hex(6), []
+
+    def reopen(name="memory"):
+        if request.param == "sqlite":
+            opened.append(open_store(tmp_path / name))
+        else:
+            opened.append(open_store(request.getfixturevalue("neo4j_uri"), prefix + name))
+        return opened[-1]
+
+    yield reopen
+    for store in opened:
+        store.close()
+
+
+@pytest.fixture
+def store(reopen):
+    store = reopen()
+    store.create(CONSTITUENT)
+    return store
+
+
+def held(store):
+    return sorted(follow({}, store.changes(None)).values())
+
+
+def contents(*documents):
+    return sorted([(s.line, s.tree) for part in document.parts for s in part] for document in documents)
+
+
+def test_there_is_no_head_until_a_memory_is_created_and_the_first_settings_stay(reopen):
+    assert reopen().head() is None
+    head = reopen().create({"graph": "cooccurrence", "window": 2})
+    assert head.settings == {"graph": "cooccurrence", "window": 2}
+    assert reopen().create(CONSTITUENT) == head == reopen().head()
+    assert reopen().changes(None) == (head, True, [], [])
+
+
+def test_outcomes_of_adding_again_replacing_and_emptying(store):
+    first, second = document("d", "(a b)", "c"), document("d", "(a c)")
+    assert store.put([first, document("blank")]) == [Outcome("d", "added", 2), Outcome("blank", "empty", 0)]
+    head = store.head()
+    assert store.put([first, document("blank")]) == [
+        Outcome("d", "unchanged", 2),
+        Outcome("blank", "empty", 0),
+    ]
+    assert store.put([]) == []
+    assert store.head() == head
+    assert store.put([second]) == [Outcome("d", "replaced", 1)]
+    assert held(store) == contents(second)
+    assert store.put([document("d")]) == [Outcome("d", "replaced", 0)]
+    assert store.documents() == held(store) == []
+
+
+def test_documents_are_listed_by_id_and_found(store):
+    written = [document(id, "(a b)") for id in ("b", "é", "C", "a")]
+    store.put(written)
+    assert [found.id for found in store.documents()] == ["C", "a", "b", "é"]
+    assert [found.id for found in store.documents(1, 2)] == ["a", "b"]
+    assert store.find(["b", "z"]) == {"b": StoredDocument("b", 1, "given", written[0].digest)}
+
+
+def test_forgetting_removes_all_or_none(store):
+    store.put([document("a", "(a b)"), document("b", "(b c)"), kept := document("c", "(c d)")])
+    with pytest.raises(NotFoundError, match='"z"'):
+        store.forget(["a", "z"])
+    assert len(store.documents()) == 3
+    store.forget(["a", "b"])
+    assert held(store) == contents(kept)
+    with pytest.raises(NotFoundError):
+        list(store.sentences("a"))
+
+
+def test_a_reader_follows_what_another_wrote_and_reads_only_that(store, reopen):
+    store.put([document("old", "(a b)"), kept := document("kept", "(b c)", "(c d)")])
+    start = store.changes(None)
+    writer = reopen()
+    writer.put([document("brief", "(x y)")])
+    writer.put([new := document("old", "(e f)")])
+    writer.forget(["brief"])
+    changes = store.changes(start.head)
+    assert (changes.head, changes.from_scratch) == (writer.head(), False)
+    assert list(follow({}, changes).values()) == contents(new)
+    assert sorted(follow(follow({}, start), changes).values()) == contents(kept, new)
+    assert store.changes(changes.head) == (changes.head, False, [], [])
+
+
+def test_a_state_that_the_store_never_had_means_reading_everything(store, reopen):
+    store.put([written := document("d", "(a b)")])
+    head = store.head()
+    restored = [head._replace(token="lost"), head._replace(version=head.version + 5)]
+    for since in (reopen("other").create(CONSTITUENT), *restored):
+        changes = store.changes(since)
+        assert changes.from_scratch
+        assert list(follow({}, changes).values()) == contents(written)
+
+
+def test_the_log_is_bounded(store, monkeypatch):
+    monkeypatch.setattr(base, "LOG_LENGTH", 2)
+    monkeypatch.setattr(sqlite, "LOG_LENGTH", 2)
+    heads = []
+    for number in range(5):
+        store.put([document(str(number), "(a b)")])
+        heads.append(store.head())
+    assert [store.changes(head).from_scratch for head in heads] == [True, True, False, False, False]
+
+
+def test_a_large_document_comes_back_in_order_and_can_be_quoted(store):
+    written = sentences(*(f"(w{number % 7} (x{number % 5} y))" for number in range(12_000)))
+    large = document("large")._replace(parts=(written[at : at + 700] for at in range(0, 12_000, 700)))
+    assert store.put([large]) == [Outcome("large", "added", 12_000)]
+    parts = list(store.sentences("large"))
+    assert len(parts) > 1
+    assert [sentence for part in parts for sentence in part] == written
+    ((key, trees),) = follow({}, store.changes(None)).items()
+    assert trees == [(sentence.line, sentence.tree) for sentence in written]
+    positions = [12_000, 1, len(parts[0]), len(parts[0]) + 1, 1]
+    quotes = [Quote("large", at, written[at - 1].line, written[at - 1].text) for at in positions]
+    assert store.quotes([(key, at) for at in [*positions, 12_001, 0]]) == [*quotes, None, None]
+    store.put([document("large", "(a b)")])
+    assert store.quotes([(key, 1)]) == [None]
+
+
+def test_a_document_that_fails_midway_leaves_the_old_one(store):
+    store.put([old := document("d", "(a b)")])
+    head = store.head()
+
+    def fail():
+        raise InputError("line 3")
+
+    with pytest.raises(InputError, match="line 3"):
+        store.put([lazily(document("d", *["(c (d e))"] * 10_000), then=fail)])
+    assert (store.head(), held(store)) == (head, contents(old))
+
+
+def test_others_read_and_write_while_a_document_is_being_parsed(store, reopen):
+    other, small, seen = reopen(), document("small", "(a b)"), []
+
+    def meanwhile():
+        other.put([small])
+        seen.append(held(other))
+
+    large = document("large", *["(c (d e))"] * 10_000)
+    store.put([lazily(large, then=meanwhile)])
+    assert seen == [contents(small)]
+    assert held(other) == contents(small, large)
+
+
+def test_text_stays_text(store):
+    id = "=a/'b\" `c` {$memory}\\u0027 😀" + "long" * 3000
+    written = [Sentence(1, "<script>\"'`\n\x00 😀", "it's\t" + "x" * 10_000 + "\t\x1f<")]
+    store.put([document(id)._replace(parts=[written])])
+    assert list(store.find([id])) == [id]
+    assert list(store.sentences(id)) == [written]
+    store.forget([id])
+
+
+def test_eight_writers_create_one_memory_and_a_reader_sees_only_whole_documents(reopen):
+    done, start = threading.Event(), threading.Barrier(8)
+
+    def write(number):
+        store = reopen()
+        start.wait()
+        identity = store.create(CONSTITUENT).identity
+        for version in range(4):
+            store.put([document(f"w{number}", *[f"(v{version} w{number})"] * 3)])
+        return identity
+
+    def read(follows):
+        store, documents, head, most = reopen(), {}, None, 0
+        while not (was_done := done.is_set()) or not head or head != store.head():
+            if store.head():
+                changes = store.changes(head if follows else None)
+                documents, head = follow(documents, changes), changes.head
+                assert all(len(rows) == 3 for rows in documents.values())
+                assert most <= len(documents) <= 8  # a replaced document is there once throughout
+                most = len(documents)
+            assert head or not was_done
+        return sorted(documents.values())
+
+    with ThreadPoolExecutor(10) as threads:
+        readers = [threads.submit(read, follows) for follows in (True, False)]
+        try:
+            assert len(set(threads.map(write, range(8)))) == 1
+        finally:
+            done.set()
+        last = contents(*(document("", *[f"(v3 w{number})"] * 3) for number in range(8)))
+        assert [reader.result() for reader in readers] == [last, last]
+
+
+def test_memories_keep_apart(store, reopen):
+    other = reopen("other")
+    other.create(CONSTITUENT)
+    store.put([mine := document("d", "(a b)")])
+    other.put([document("d", "(a c)")])
+    other.forget(["d"])
+    assert held(store) == contents(mine)
+    assert store.cache_path(store.head()) != other.cache_path(other.head())
+
+
+@pytest.mark.parametrize(
+    ("db", "name", "message"),
+    [
+        ("memory.db", "novels", "is a file"),
+        ("postgres://user:secret@127.0.0.1/db", None, "postgres:// address"),
+        ("bolt://user:secret@127.0.0.1", None, "NEO4J_PASSWORD"),
+        ("bolt://127.0.0.1/novels", None, "NEO4J_DATABASE"),
+        ("bolt://127.0.0.1:port", None, "not a Neo4j address"),
+        ("bolt://127.0.0.1", "", "printable characters"),
+    ],
+)
+def test_an_address_that_cannot_be_used_is_refused_without_showing_a_password(db, name, message):
+    with pytest.raises(InputError, match=message) as refusal:
+        open_store(db, name)
+    assert "secret" not in str(refusal.value)
