@@ -14,10 +14,10 @@ from pathlib import Path
 from nltk import Tree
 
 from distgraph_ingest.grammar.english import english
-from distgraph_ingest.parsing.parsers import ParserChoice, parse_passages
-from distgraph_ingest.reading.sources import ReadOptions, read_paths
+from distgraph_ingest.parsing.parsers import ParserChoice, parse_texts
 from distgraph_ingest.tree import Word, decode
 from distgraph_ingest.treebanks.penn import read_penn
+from tests.ingest.support import documents_in
 
 
 def binary_spans(encoded):
@@ -79,13 +79,13 @@ def main():
     parser.add_argument("--files", type=int, help="use only the first few")
     arguments = parser.parse_args()
     paths = sorted(arguments.folder.glob("*.mrg"))[: arguments.files]
-    sources = [p.text for document in read_paths(paths, ReadOptions(), print) for p in document.passages]
-    gold = [(source, *found) for source in sources for found in read_penn(source, english())]
-    parses = parse_passages([text for _, text, _ in gold], ParserChoice(), split=False)
+    sources = [p.text for document in documents_in(*paths) for p in document.passages]
+    gold = [(source, *found) for source in sources for found in read_penn(source, english()) if found[1]]
+    parses = parse_texts([text for _, text, _ in gold], ParserChoice(), split=False)
 
     total = Counter()
     for (source, _, given), parsed in zip(gold, parses, strict=True):
-        flat, binary, ours = compare(source, given, parsed[0][1]) if parsed else (set(), set(), set())
+        flat, binary, ours = compare(source, given, parsed[0][1]) if parsed[0][1] else (set(), set(), set())
         crossing = sum(any(a & b and not a <= b and not b <= a for b in flat) for a in ours)
         total.update(flat=len(flat), binary=len(binary), ours=len(ours), crossing=crossing)
         total.update(found=len(flat & ours), agreed=len(binary & ours), survived=len(flat & binary))

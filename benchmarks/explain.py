@@ -15,8 +15,8 @@ from functools import partial
 import numpy as np
 
 from distgraph import Memory
-from distgraph.tabular.scoring import table_pairs
-from distgraph_ingest.reading.tables import read_pairs
+from distgraph.tabular.scoring import row_pair
+from distgraph_ingest.reading.pairs import read_pairs
 
 HUBS = 5  # the commonest words
 
@@ -69,7 +69,9 @@ def main():
     parser.add_argument("--measures", nargs="*", default=["activation", "association"])
     parser.add_argument("--export", action="store_true", help="also export the whole graph")
     arguments = parser.parse_args()
-    rows = [row for path in arguments.tables for row in table_pairs(read_pairs(path))]
+    rows = [
+        row_pair(table, row) for table in map(read_pairs, map(str, arguments.tables)) for row in table.filled
+    ]
     rows = random.Random(0).sample(rows, min(arguments.pairs, len(rows)))
     with Memory(arguments.db, read_only=True) as memory:
         common = [known.word for known in memory.words("", 1000)]

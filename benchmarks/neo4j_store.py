@@ -27,7 +27,7 @@ import psutil
 from distgraph import Memory, Settings
 from distgraph.stores import open_store
 from distgraph.stores.neo4j.counting import Stretch, tally
-from distgraph_ingest.document import Analysed
+from distgraph_ingest.document import Streamed
 from tests.neo4j_server import PASSWORD, Server
 from tests.support import shared
 
@@ -64,8 +64,8 @@ def count(store, label):
 def write(server, source, _):
     store = open_store(server.uri)
     store.create(source.head().settings)
-    assert not store.documents(limit=1), "the folder already holds a memory"
-    documents = source.documents()
+    assert not store.count(), "the folder already holds a memory"
+    documents = source.records()
     tenth = sum(document.sentences for document in documents) / 10
     whole, meter, sentences = Meter(server), Meter(server), 0
 
@@ -73,13 +73,17 @@ def write(server, source, _):
         nonlocal sentences
         for part in parts:
             yield part
-            before, sentences = sentences, sentences + len(part)
+            before, sentences = sentences, sentences + sum(passage.size for passage in part)
             if before // tenth < sentences // tenth:
                 meter.report(f"to sentence {sentences:,}", count(store, "DistgraphPhrase"))
 
-    store.put([Analysed(d.id, d.digest, d.parser, watched(source.sentences(d.id))) for d in documents])
+    for document in documents:
+        store.put_streamed(Streamed(document.header, watched(source.passages(document))))
     whole.report("all", count(store, "DistgraphPhrase"))
-    write_plainly(server, store, islice(chain.from_iterable(source.sentences(documents[0].id)), 6000))
+    passages = chain.from_iterable(source.passages(documents[0]))
+    write_plainly(
+        server, store, islice((own for each in passages for own in each.sentences() if own.tree), 6000)
+    )
 
 
 def write_plainly(server, store, sentences):
@@ -106,13 +110,16 @@ def write_plainly(server, store, sentences):
 def heap(server, source, _):
     store = open_store(server.uri)
     store.create(source.head().settings)
-    largest = max(source.documents(), key=lambda document: document.sentences)
+    largest = max(source.records(), key=lambda document: document.sentences)
     meter = Meter(server)
-    print(*store.put([Analysed(largest.id, largest.digest, largest.parser, source.sentences(largest.id))]))
+    print(store.put_streamed(Streamed(largest.header, source.passages(largest))))
     meter.report("in", count(store, "DistgraphPhrase"))
-    store.forget([largest.id])
+    store.forget([largest.header.id])
     meter.report("out", count(store, "DistgraphPhrase"))
-    left = {label: count(store, label) for label in ("Word", "Phrase", "DistgraphForm", "DistgraphPart")}
+    left = {
+        label: count(store, label)
+        for label in ("Word", "Phrase", "DistgraphForm", "DistgraphPart", "DistgraphSentence")
+    }
     print("left behind:", left)
     assert not any(left.values())
 

@@ -11,16 +11,18 @@ import gc
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from threadpoolctl import threadpool_limits
 
 from distgraph_ingest.grammar.english import english
 from distgraph_ingest.grammar.tokens import token_type
 from distgraph_ingest.models import fetch_model
-from distgraph_ingest.parsing.parsers import ParserChoice, parse_text
+from distgraph_ingest.parsing import parsers
+from distgraph_ingest.parsing.parsers import ParserChoice
+from distgraph_ingest.parsing.passages import parse_text
 from distgraph_ingest.parsing.spacy_parser import SpacyParser, load_pipeline
-from distgraph_ingest.reading.sources import ReadOptions, read_paths
-from distgraph_ingest.running.pipeline import analyse
+from tests.ingest.support import documents_in, run
 
 
 def timed(work):
@@ -35,27 +37,17 @@ def analysed(path):
     english().tagged.cache_clear()
     english().whole.cache_clear()
     token_type.cache_clear()
-    documents = read_paths([path], ReadOptions(), print)
-    writes = analyse(documents, ParserChoice(), stored=lambda _: {}, workers=1, notify=lambda _: None)
-    return [
-        sentence for write in writes for document in write for part in document.parts for sentence in part
-    ]
+    return [sentence for whole in run(documents_in(path), workers=1) for sentence in whole.sentences]
 
 
 def against_spacy(paths, every, scratch):
-    texts = [p.text for document in read_paths(paths, ReadOptions(), print) for p in document.passages][
-        ::every
-    ]
+    texts = [passage.text for document in documents_in(*paths) for passage in document.passages][::every]
     (scratch / "sample.txt").write_text("\n\n".join(texts), encoding="utf-8")
     ours, found = timed(lambda: analysed(scratch / "sample.txt"))
     nlp = load_pipeline(fetch_model())
     stock, tokens = timed(lambda: sum(map(len, nlp.pipe(texts))))
-    plain = [
-        (2 * (start + offset) + 1, *sentence)
-        for start in range(0, len(texts), 256)
-        for offset, passage in enumerate(SpacyParser(nlp).parse(texts[start : start + 256], True))
-        for sentence in passage
-    ]
+    with patch.dict(parsers._loaded, {parsers.parser_name(ParserChoice()): SpacyParser(nlp)}):
+        plain = analysed(scratch / "sample.txt")
     distinct = set(found)
     same = sum(sentence in distinct for sentence in plain)
     print(f"{tokens:,} tokens")

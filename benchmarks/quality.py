@@ -32,7 +32,7 @@ from distgraph.query.reading import Reader
 from distgraph.stores import open_store
 from distgraph.tabular.evaluation import Rated, compare, table_ratings
 from distgraph_ingest.parsing.parsers import ParserChoice
-from distgraph_ingest.reading.tables import read_pairs
+from distgraph_ingest.reading.pairs import read_pairs
 from distgraph_ingest.tree import Word, words
 
 Rows = list[tuple[Rated, Pair]]
@@ -43,7 +43,7 @@ def thinned(changes: Changes, every: int) -> Changes:
     blocks, paragraph, last = [], -1, None
     for block in changes.added:
         kept = []
-        for sentence in zip(block.documents, block.lines, block.trees.split("\n"), strict=True):
+        for sentence in zip(block.documents, block.paragraphs, block.trees.split("\n"), strict=True):
             paragraph, last = paragraph + (sentence[:2] != last), sentence[:2]
             if paragraph % every == 0:
                 kept.append(sentence)
@@ -64,7 +64,7 @@ def lemmas(graph: Graph) -> list[list[str]]:
 
 def usable_rows(graph: Graph, reader: Reader, path: Path) -> tuple[Rows, int]:
     """The rows that count, and how many there were."""
-    ratings, rows = table_ratings(read_pairs(path)), []
+    ratings, rows = table_ratings(read_pairs(str(path))), []
     for row in ratings:
         source, target = reader.read(row.source), reader.read(row.target)
         rarest = min(map(graph.lexicon.frequency, words(source.tree) + words(target.tree)))

@@ -58,7 +58,8 @@ def run(report: Report, db: str, folder: Path) -> None:
             raise InputError(f"{folder} has no GROUP/NAME.tsv")
         found = {"CTN": _correlations(ctn, sets)}
         trees = {
-            document.id: [own.tree for own in ctn.sentences(document.id)] for document in ctn.documents()
+            document.id: [own.tree for own in ctn.sentences(document.id) if own.tree]
+            for document in ctn.documents()
         }
     for window in WINDOWS:
         with Memory(":memory:", graph="cooccurrence", window=window) as lon:

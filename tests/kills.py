@@ -12,8 +12,10 @@ import time
 import uuid
 from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
 from distgraph import Memory, text_document
+from distgraph_ingest.running import pipeline
 from tests.support import A, B, C
 
 PAIRS = [("w1", "w2"), ("(w3 w4)", "w5"), ("bread", "knife"), ("old", "w1")]
@@ -79,10 +81,10 @@ def kill_and_rerun(new_place, times, seed=0):
             expected.add_documents([OLD, *(document for document in documents if document.id in done)])
             assert (memory.documents(), state(memory)) == (expected.documents(), state(expected))
 
-            written, put = [], memory._store.put
-            memory._store.put = lambda batch, written=written, put=put: written.extend(batch) or put(batch)
-            memory.add_documents(documents)
-            assert {document.id for document in written} == {document.id for document in documents} - done
+            with patch.object(pipeline, "analyse_pieces", wraps=pipeline.analyse_pieces) as analysing:
+                memory.add_documents(documents)
+            analysed = {piece.origin for call in analysing.call_args_list for piece in call.args[0]}
+            assert analysed == {document.origin for document in documents if document.id not in done}
             assert state(memory) == final
             if "name" in place:  # these answers come from the nodes and edges themselves
                 with Memory(**place, pull=True) as pulling:

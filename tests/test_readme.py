@@ -9,7 +9,7 @@ from itertools import pairwise
 import httpx
 import pytest
 
-from distgraph import memory
+from distgraph import Memory, budget
 from tests.support import ROOT, distgraph, serving
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
@@ -52,8 +52,23 @@ def test_the_python(tmp_path, monkeypatch):
     assert (results.failed, results.attempted) == (0, README.count(">>>"))
 
 
-def test_the_example_in_the_docstring():
-    assert doctest.testmod(memory) == (0, 1)
+EXAMPLES = {
+    found.name: found for found in doctest.DocTestFinder().find(Memory, "Memory", globs={"Memory": Memory})
+}
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, member in vars(Memory).items() if name[0] != "_" and callable(member)]
+)
+def test_each_method_has_an_example_that_runs(name):
+    setting, own = EXAMPLES["Memory"], EXAMPLES[f"Memory.{name}"]
+    assert own.examples
+    both = doctest.DocTest(setting.examples + own.examples, {"Memory": Memory}, name, None, None, None)
+    assert doctest.DocTestRunner().run(both).failed == 0
+
+
+def test_the_example_of_a_budget():
+    assert doctest.testmod(budget) == (0, 2)
 
 
 @pytest.mark.parametrize(

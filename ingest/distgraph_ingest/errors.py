@@ -1,8 +1,13 @@
 """The errors that callers are meant to catch. Each message names the cause and any fix."""
 
+from collections.abc import Sequence
+from typing import Any
+
 
 class DistgraphError(Exception):
     """The base of every error that distgraph raises on purpose."""
+
+    stored: Sequence[Any] = ()  # from a write of many documents: the `Outcome` of each that it did finish
 
 
 class InputError(DistgraphError, ValueError):
@@ -13,6 +18,10 @@ class InputError(DistgraphError, ValueError):
 
 class LimitError(InputError):
     """The input is past a stated limit of size, nesting or work."""
+
+
+class NotProseError(InputError):
+    """A file is of a kind that holds no text for us. In a folder it is skipped, with this message."""
 
 
 class ParserError(DistgraphError):

@@ -52,6 +52,10 @@ class Join(NamedTuple):
     head_is_right: bool = False
 
 
+class MalformedTree(ValueError):
+    """What was to be decoded is no encoded tree."""
+
+
 Symbol = Word | Join
 Tree = tuple[Symbol, ...]
 
@@ -83,13 +87,17 @@ def bracketed(tree: Tree) -> str:
 
 
 def encode(tree: Tree) -> str:
-    """The one-line form that stores keep. Changing it means a new format version."""
+    """The one-line form that stores keep. A sentence that keeps no word has the empty tree.
+
+    A word is its text, tag and form; a join is an empty field, then its head's side and its relation. Fields after
+    those are room for marks, such as negation, and are passed over. Any other change means a new format version.
+    """
     return SYMBOL_SEPARATOR.join(map(_encode_symbol, tree))
 
 
 def decode(line: str) -> Tree:
     """The inverse of `encode`."""
-    return tuple(map(decode_symbol, line.split(SYMBOL_SEPARATOR)))
+    return tuple(map(decode_symbol, line.split(SYMBOL_SEPARATOR))) if line else ()
 
 
 @lru_cache(maxsize=1 << 16, typed=True)
@@ -102,7 +110,8 @@ def _encode_symbol(symbol: Symbol) -> str:
 
 def decode_symbol(code: str) -> Symbol:
     """Read one symbol of an encoded tree. A word's `form` comes back filled in."""
-    if code[0] == FIELD_SEPARATOR:
-        return Join(Relation(code[2:]), code[1] == ">")
-    text, pos, form, *_ = *code.split(FIELD_SEPARATOR), "", ""
-    return Word(text, form or text, pos)
+    text, second, form, *_ = *code.split(FIELD_SEPARATOR), "", ""
+    try:
+        return Word(text, form or text, second) if text else Join(Relation(second[1:]), second[:1] == ">")
+    except ValueError as error:
+        raise MalformedTree from error

@@ -13,24 +13,37 @@ from distgraph.errors import (
     UnknownWordError,
 )
 from distgraph.memory import Memory
-from distgraph.results.documents import Outcome, ParsedSentence, Stats, StoredDocument
+from distgraph.results.documents import (
+    Checked,
+    Forgotten,
+    Outcome,
+    ParsedSentence,
+    Stats,
+    StoredDocument,
+    StoredPassage,
+)
 from distgraph.results.explanations import Evidence, Explanation, Part, WordPair
-from distgraph.results.notebook import Results
+from distgraph.results.notebook import Page, Results
 from distgraph.results.scores import Evaluation, Relatedness, RelatedWord
 from distgraph.results.words import Activated, KnownWord, Neighbour, Neighbourhood, Partner, Sketch, Slot
 from distgraph.settings import Settings
+from distgraph.tabular.scoring import BadRow, ScoredTable
 from distgraph_ingest.document import Document
-from distgraph_ingest.reading.sources import text_document, tree_document
+from distgraph_ingest.reading.documents import text_document, tree_document
+from distgraph_ingest.reading.files import Upload
 
 __all__ = [
     "Activated",
+    "BadRow",
     "Budget",
+    "Checked",
     "CutShortError",
     "DistgraphError",
     "Document",
     "Evaluation",
     "Evidence",
     "Explanation",
+    "Forgotten",
     "InputError",
     "KnownWord",
     "LimitError",
@@ -39,6 +52,7 @@ __all__ = [
     "Neighbourhood",
     "NotFoundError",
     "Outcome",
+    "Page",
     "ParsedSentence",
     "ParserError",
     "Part",
@@ -47,13 +61,16 @@ __all__ = [
     "RelatedWord",
     "Relatedness",
     "Results",
+    "ScoredTable",
     "Settings",
     "Sketch",
     "Slot",
     "Stats",
     "StoreError",
     "StoredDocument",
+    "StoredPassage",
     "UnknownWordError",
+    "Upload",
     "WordPair",
     "text_document",
     "tree_document",

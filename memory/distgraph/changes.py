@@ -1,6 +1,6 @@
 """How a store describes its state, and what has changed. This is all that stores and arrays know of each other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 
@@ -14,11 +14,24 @@ class Head(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Consecutive sentences, as columns: each one's document key and line, and their trees, one a line."""
+    """Consecutive sentences, as columns: each one's document key and paragraph, and their trees, one a line."""
 
     documents: Sequence[int]
-    lines: Sequence[int]
+    paragraphs: Sequence[int]
     trees: str
+
+
+def block_of(passages: Iterable[tuple[int, int, str]]) -> Block:
+    """From each passage's document key, paragraph and trees."""
+    documents: list[int] = []
+    paragraphs: list[int] = []
+    all_trees = []
+    for key, paragraph, trees in passages:
+        size = trees.count("\n") + 1
+        documents += [key] * size
+        paragraphs += [paragraph] * size
+        all_trees.append(trees)
+    return Block(documents, paragraphs, "\n".join(all_trees))
 
 
 class Changes(NamedTuple):

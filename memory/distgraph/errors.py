@@ -4,6 +4,7 @@ from distgraph_ingest.errors import DistgraphError, InputError, LimitError, Pars
 
 __all__ = [
     "CutShortError",
+    "DamagedError",
     "DistgraphError",
     "InputError",
     "LimitError",
@@ -29,6 +30,14 @@ class ReadOnlyError(DistgraphError):
 
 class StoreError(DistgraphError):
     """The store cannot be used: it is not ours, damaged, too new, full, busy or out of reach."""
+
+
+class DamagedError(StoreError):
+    """The store is not as it was written."""
+
+    def __str__(self) -> str:
+        address, fault = self.args
+        return f"{address} is damaged: {fault}. `distgraph check` says how far; if need be, restore a backup."
 
 
 class UnknownWordError(NotFoundError):

@@ -7,10 +7,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from distgraph.changes import Head
-from distgraph.stores.base import Store
+from distgraph.errors import DamagedError
+from distgraph.stores.base import Announce, Store
+from distgraph_ingest.tree import MalformedTree
 
 if TYPE_CHECKING:
     from distgraph.arrays.graph import Graph
@@ -27,7 +29,7 @@ class Follower:
         self._graph: Graph | None = None
         self._catching_up = threading.Lock()
         self._rebuilding = threading.Lock()
-        self._slow_writes: list[None] = []
+        self._own_commits: dict[str, str] = {}  # while a write is under way: the token after each, and before
 
     @property
     def is_loaded(self) -> bool:
@@ -36,11 +38,10 @@ class Follower:
     def graph(self, head: Head) -> "Graph":
         """The graph at `head` or later."""
         graph = self._graph if self._graph and self._graph.is_intact() else None
-        if graph and graph.head.token == head.token:
-            return graph
-        if graph and self._slow_writes and head.version == graph.head.version + 1:
-            return graph  # that commit is our own, and its caller has not been told yet
-        return self.catch_up()
+        token: str | None = head.token
+        while graph and token and token != graph.head.token:
+            token = self._own_commits.get(token)  # a commit whose caller has not been told yet need not count
+        return graph if graph and token else self.catch_up()
 
     def catch_up(self) -> "Graph":
         """The graph with everything that has been published."""
@@ -56,29 +57,59 @@ class Follower:
         return graph
 
     @contextmanager
-    def slow_write(self) -> Iterator[None]:
-        """Around one commit and the catching up after it: queries get the state before, and do not wait."""
-        if self._graph:
-            self.catch_up()
-        self._slow_writes.append(None)
-        try:
-            yield
-        finally:
-            self._slow_writes.pop()
+    def own_write(self) -> Iterator[Announce]:
+        """Around a write and the catching up after it: queries get the state before, and do not wait."""
+        tokens = []
 
-    def scrub(self, head: Head) -> None:
+        def announce(before: str, after: str) -> None:
+            self._own_commits[after] = before
+            tokens.append(after)
+
+        try:
+            yield announce
+        finally:
+            for token in tokens:
+                del self._own_commits[token]
+
+    def scrub(self) -> None:
         """Delete saved arrays that hold a document which has since been removed."""
-        _delete_drafts(self._store.cache_path(head), older_than=-math.inf)
-        self._discard_stale(head)
+        if path := self._path():
+            _delete_drafts(path, older_than=-math.inf)
+            self._discard_stale(path)
+
+    def rebuild(self) -> Literal["sound", "damaged", "absent"]:
+        """Build the arrays anew, and say how the saved ones were."""
+        from distgraph.arrays import snapshot
+
+        path = self._path()
+        found: Literal["sound", "damaged", "absent"] = "absent"
+        if path and path.exists():
+            found = "sound" if snapshot.is_sound(path) else "damaged"
+            with suppress(OSError):
+                path.unlink()
+        with self._catching_up:
+            self._graph = None
+            self._graph = self._build()
+        return found
 
     def close(self) -> None:
         self._graph = None
 
-    def _discard_stale(self, head: Head) -> None:
-        path = self._store.cache_path(head)
+    def _path(self) -> Path | None:
+        head = self._store.head()
+        return head and self._store.cache_path(head)
+
+    def _discard_stale(self, path: Path | None) -> None:
         with suppress(OSError):
-            if path.exists() and not self._is_whole(path):
+            if path and path.exists() and not self._is_whole(path):
                 path.unlink()
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except MalformedTree as error:
+            raise DamagedError(self._store.address, "a tree is malformed") from error
 
     def _is_whole(self, path: Path) -> bool:
         import numpy as np
@@ -95,9 +126,7 @@ class Follower:
         """Start from the saved arrays, which whoever made a large change has usually just written."""
         from distgraph.arrays import snapshot
 
-        head = self._store.head()
-        saved = snapshot.load(self._store.cache_path(head)) if head else None
-        graph = self._advanced(saved)
+        graph = self._advanced(snapshot.load(path) if (path := self._path()) else None)
         # Every new process replays what the saved arrays lack, so that must stay short.
         return graph if graph and not _has_drifted(graph, 32) else self._build()
 
@@ -111,23 +140,24 @@ class Follower:
             return graph
         changes = self._store.changes(graph.head)
         if changes.removed or changes.from_scratch:  # the writer may have died, or be on another machine
-            self._discard_stale(changes.head)
-        return None if changes.from_scratch else advance(graph, changes)
+            self._discard_stale(self._store.cache_path(changes.head))
+        with self._decoding():
+            return None if changes.from_scratch else advance(graph, changes)
 
     def _build(self) -> "Graph":
         from distgraph.arrays import snapshot
         from distgraph.arrays.building import build
 
-        graph = build(self._store.changes(None))
-        if len(graph.corpus.built.codes) < _WORTH_SAVING:
+        with self._decoding():
+            graph = build(self._store.changes(None))
+        if len(graph.corpus.built.codes) < _WORTH_SAVING or not (path := self._store.cache_path(graph.head)):
             return graph
-        path = self._store.cache_path(graph.head)
         try:
             _delete_drafts(path, older_than=_ABANDONED)
             snapshot.save(graph, path)
         except OSError:
             return graph  # a full disk or a read-only folder only makes the next start slower
-        self._discard_stale(graph.head)  # something may have been forgotten meanwhile
+        self._discard_stale(path)  # something may have been forgotten meanwhile
         mapped = snapshot.load(path)  # mapped pages are shared between processes, and only read when used
         return mapped if mapped and mapped.head.token == graph.head.token else graph
 

@@ -2,12 +2,11 @@
 
 import logging
 import os
-import shutil
-import tempfile
-import weakref
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self, TextIO, Unpack, cast, overload
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TextIO, TypeVar, Unpack, cast, overload
 
 from distgraph.changes import Head
 from distgraph.errors import InputError, NotFoundError, ReadOnlyError
@@ -22,21 +21,38 @@ from distgraph.options import (
     check_range,
     read_options,
 )
-from distgraph.query.pairs import answer, measure_pairs, questions
+from distgraph.query import catalogue
+from distgraph.query.filters import Where, matches, read_filter
+from distgraph.query.pairs import Measuring, answer, answer_each, measure_pairs, questions
 from distgraph.query.reading import Reader
-from distgraph.results.documents import Outcome, ParsedSentence, Stats, StoredDocument
+from distgraph.results.documents import (
+    Checked,
+    Forgotten,
+    Outcome,
+    ParsedSentence,
+    Stats,
+    StoredDocument,
+    StoredPassage,
+)
 from distgraph.results.explanations import Explanation
-from distgraph.results.notebook import Results
+from distgraph.results.notebook import Page, Results
 from distgraph.results.scores import Evaluation, Relatedness, RelatedWord
 from distgraph.results.words import Activated, KnownWord, Neighbourhood, Sketch
 from distgraph.settings import check_settings
 from distgraph.stores import open_store
-from distgraph.stores.base import missing
-from distgraph.tabular.scoring import score_frame
-from distgraph.writing.writer import Writer
+from distgraph.stores.base import Store
+from distgraph.tabular.scoring import ScoredTable, score_frame, score_table
+from distgraph.views.checking import verified
+from distgraph.writing import copying, folders, reparsing
+from distgraph.writing.writer import Writer, collected
 from distgraph_ingest.document import Document
-from distgraph_ingest.parsing.parsers import ParserChoice, parse_text
-from distgraph_ingest.reading.sources import ReadOptions, read_paths, text_document, tree_document
+from distgraph_ingest.parsing.parsers import ParserChoice
+from distgraph_ingest.parsing.passages import parse_text
+from distgraph_ingest.reading.documents import text_document, tree_document
+from distgraph_ingest.reading.files import Upload
+from distgraph_ingest.reading.metadata import Metadata
+from distgraph_ingest.reading.pairs import read_pairs
+from distgraph_ingest.reading.sources import Reading, ReadOptions, as_files
 from distgraph_ingest.tree import bracketed, decode
 
 if TYPE_CHECKING:
@@ -45,6 +61,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from distgraph.arrays.graph import Graph
+
+T = TypeVar("T")
 
 MAX_LIMIT = 10_000
 
@@ -59,12 +77,13 @@ class Memory:
     `db` is a file, a Neo4j address, or ":memory:" for one that lasts until it is closed; by default it is
     `DISTGRAPH_DB`, or else `distgraph.db`. Nothing is created until something is learned. `name` picks one of
     several memories on a Neo4j server, and `pull` answers from there without holding the graph. Any other
-    keyword is one of the `Settings`. What a user should know of an ingest goes to `notify`.
+    keyword is one of the `Settings`. What a user should know of a write goes to `notify`.
 
-    >>> with Memory(":memory:") as memory:
-    ...     _ = memory.add_trees(["(chef ((slice bread) (with knife)))"])
-    ...     memory.relatedness("bread", "knife").distance
-    4
+    Each method's example starts from this memory:
+
+    >>> memory = Memory(":memory:")
+    >>> memory.add("The chef sliced the bread with a knife.", id="a", metadata={"year": 1990})
+    Outcome(id='a', status='added', sentences=1)
     """
 
     def __init__(
@@ -83,13 +102,9 @@ class Memory:
     ) -> None:
         check_settings(settings)
         db = db or os.environ.get("DISTGRAPH_DB") or "distgraph.db"
-        self._discard: Callable[[], object] = lambda: None
-        if db == ":memory:":
-            folder = tempfile.mkdtemp(prefix="distgraph-")
-            self._discard = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-            db = f"{folder}/distgraph.db"
         self._store = open_store(db, name)
-        if pull and "://" not in self._store.address:
+        is_remote = "://" in self._store.address
+        if pull and not is_remote:
             raise InputError(
                 "pull needs a Neo4j address; a file's arrays are mapped, and only read when used"
             )
@@ -100,6 +115,15 @@ class Memory:
         self._writer = Writer(
             self._store, self._follower, settings, self._parser, workers, scheduler, notify, not pull
         )
+        place = db if is_remote or db == ":memory:" else Path(db).expanduser().absolute()
+        keywords: dict[str, Any] = {
+            "name": name,
+            "pull": pull,
+            "read_only": read_only,
+            "parser": parser,
+            "model": model,
+        }
+        self._reopen = partial(Memory, place, **keywords, workers=workers, scheduler=scheduler, **settings)
 
     def __enter__(self) -> Self:
         return self
@@ -110,76 +134,222 @@ class Memory:
     def __repr__(self) -> str:
         return f"Memory({self.address!r})"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens the same store. `notify` stays behind."""
+        if self.address == ":memory:":
+            raise InputError(
+                "a memory at :memory: lives in one process; to send it to another, keep it in a file"
+            )
+        return self._reopen, ()
+
     @property
     def address(self) -> str:
         """Where the memory is, without credentials."""
         return self._store.address
 
+    def browser_link(self) -> str | None:
+        """A link that opens Neo4j Browser on this memory, if that is where it is.
+
+        >>> memory.browser_link() is None
+        True
+        """
+        if "://" not in self.address:
+            return None
+        from distgraph.stores.neo4j import Neo4jStore, browser
+
+        return browser.browser_link(cast(Neo4jStore, self._store).connection)
+
     def close(self) -> None:
-        """Release connections and arrays. Everything learned is already stored."""
+        """Release connections and arrays. Everything learned is already stored.
+
+        >>> memory.close()
+        """
         self._follower.close()
         self._store.close()
-        self._discard()
 
     # Learning and forgetting
 
     def create(self) -> None:
-        """Start an empty memory, unless there is one. Learning anything does this by itself."""
+        """Start an empty memory, unless there is one. Learning anything does this by itself.
+
+        >>> with Memory(":memory:") as empty:
+        ...     empty.create()
+        ...     empty.documents()
+        []
+        """
         self._writable().create()
 
-    def add(self, text: str, id: str | None = None, *, format: str = "prose") -> Outcome:
-        """Learn a text. The same id again replaces it; with no id, each call is a new document."""
-        return self.add_documents([text_document(text, id, format)])[0]
+    def add(
+        self,
+        text: str,
+        id: str | None = None,
+        *,
+        format: str = "prose",
+        title: str | None = None,
+        metadata: Metadata | None = None,
+    ) -> Outcome:
+        """Learn a text. The same id again replaces it; with no id, each call is a new document.
 
-    def add_trees(self, trees: Iterable[str], id: str | None = None) -> Outcome:
-        """Learn bracketed trees, such as `(chef (slice bread))`, as one document. No parser is needed."""
-        return self.add_documents([tree_document(trees, id)])[0]
+        >>> memory.add("# Tools\\n\\nThe **farmer** cut the wheat.", id="a", format="markdown")
+        Outcome(id='a', status='replaced', sentences=2)
+        """
+        return self.add_documents([text_document(text, id, format, title=title, metadata=metadata)])[0]
 
-    def ingest(self, *paths: Location, progress: bool = False, **reading: Any) -> Results[Outcome]:
-        """Learn files and folders. Keywords: `format`, `encoding`, `text_column`, `id_column` and `id`."""
-        documents = read_paths([os.fspath(path) for path in paths], ReadOptions(**reading), self._notify)
-        return self.add_documents(documents, progress=progress)
+    def add_trees(
+        self,
+        trees: Iterable[str],
+        id: str | None = None,
+        *,
+        title: str | None = None,
+        metadata: Metadata | None = None,
+    ) -> Outcome:
+        """Learn bracketed trees as one document. No parser is needed.
+
+        >>> memory.add_trees(["(farmer (cut wheat))"], id="b")
+        Outcome(id='b', status='added', sentences=1)
+        """
+        return self.add_documents([tree_document(trees, id, title=title, metadata=metadata)])[0]
 
     def add_documents(self, documents: Iterable[Document], *, progress: bool = False) -> Results[Outcome]:
-        """Learn many documents, far faster than one by one. Each counts whole or not at all."""
-        return Results(self._writable().learn(documents, progress))
+        """Learn many documents, far faster than one by one. Each counts whole or not at all.
 
-    def forget(self, id: str, *ids: str) -> None:
-        """Remove documents, exactly as if they had never been learned. If one is not there, none is removed."""
-        self._writable().forget([id, *ids], self._head())
+        >>> from distgraph import text_document
+        >>> [done.status for done in memory.add_documents(map(text_document, ["The owl hunts.", ""]))]
+        ['added', 'empty']
+        """
+        return Results(collected(self._writable().learn(documents, progress)))
+
+    def ingest(
+        self,
+        *paths: Location | Upload,
+        sync: bool = False,
+        dry_run: bool = False,
+        progress: bool = False,
+        **reading: Any,
+    ) -> Results[Outcome]:
+        """Learn files and folders. `sync` also forgets the documents whose file or row is gone.
+
+        Other keywords: `format`, `encoding`, `text_column`, `id_column`, `metadata_columns`, `metadata`, and for one
+        file `id` and `title`. A faulty file raises once the others are learned, and the error's `stored` lists those.
+
+        >>> from distgraph import Upload
+        >>> memory.ingest(Upload("birds.csv", b"id,text\\n7,The owl hunts."))
+        [Outcome(id='birds.csv#7', status='added', sentences=1)]
+        """
+        if unknown := reading.keys() - {field.name for field in fields(ReadOptions)}:
+            raise InputError(f'"{min(unknown)}" is not an option of ingest')
+        files = Reading(as_files(paths), ReadOptions(**reading), self._notify)
+        writer = self._writer if dry_run else self._writable()
+        return Results(collected(folders.ingest(writer, files, sync, dry_run, progress)))
+
+    def forget(
+        self, id: Location | None = None, *ids: Location, where: Where | None = None, dry_run: bool = False
+    ) -> Forgotten:
+        """Remove documents, exactly as if they had never been learned. If one is not there, none is removed.
+
+        A string is an id. A `Path` stands for a file, a table's rows, or all that came from under a folder. `where`
+        picks among those, or among all documents.
+
+        >>> memory.forget(where="year<2000", dry_run=True)
+        ['a']
+        >>> memory.forget("a")
+        ['a']
+        """
+        writer = self._writer if dry_run else self._writable()
+        names, conditions = [name for name in (id, *ids) if name is not None], read_filter(where)
+        if not conditions and (where is not None or not names):
+            raise InputError(
+                "say what to forget: give an id, or a filter that is not empty, such as year<1990"
+            )
+        store = self._existing()
+        records = catalogue.named(store, names) if names else store.records()
+        chosen = [record.header.id for record in records if matches(record.header, conditions)]
+        return Forgotten(chosen) if dry_run else writer.forget(chosen)
+
+    def reparse(self, *, where: Where | None = None, progress: bool = False) -> Results[Outcome]:
+        """Parse again whatever was parsed by older rules, or by another model than the one this memory was given.
+
+        >>> memory.reparse()
+        []
+        """
+        self._existing()
+        return Results(collected(reparsing.reparse(self._writable(), where, progress)))
 
     def copy(self, destination: "Memory") -> Results[Outcome]:
-        """Copy every document into an empty memory, with no parsing."""
-        return Results(destination._writable().copy_from(self._store, self._head()))
+        """Copy one state of this memory into an empty one, with no parsing. A copy that fails leaves nothing.
+
+        >>> memory.copy(Memory(":memory:"))
+        [Outcome(id='a', status='added', sentences=1)]
+        """
+        return Results(copying.copy(self._store, self._head(), destination._writable()))
+
+    def check(self) -> Checked:
+        """Read the whole store, and build the arrays anew. Damage raises a `StoreError` that says where it is.
+
+        >>> memory.check()
+        Checked(documents=1, sentences=1, arrays='absent')
+        """
+        records = verified(self._existing())
+        arrays = "absent" if self.pull else self._follower.rebuild()
+        return Checked(len(records), sum(record.sentences for record in records), arrays)
 
     # What is stored
 
-    def documents(self, offset: int = 0, limit: int | None = None) -> Results[StoredDocument]:
-        """The documents, in order of id."""
-        self._head()
-        return Results(self._store.documents(offset, limit))
+    def documents(
+        self,
+        offset: int = 0,
+        limit: int | None = None,
+        *,
+        where: Where | None = None,
+        search: str | None = None,
+    ) -> Page[StoredDocument]:
+        """The documents, in order of id. `search` wants each of its words in the id, title, metadata or text.
+
+        >>> [document.id for document in memory.documents(where="year>=1990", search="knife")]
+        ['a']
+        """
+        return catalogue.documents(self._existing(), offset, limit, where, search)
 
     def document(self, id: str) -> StoredDocument:
-        """One document."""
-        self._head()
-        if found := self._store.find([id]):
-            return found[id]
-        raise missing([id])
+        """One document.
+
+        >>> memory.document("a").metadata
+        {'year': 1990}
+        """
+        return catalogue.described(catalogue.record(self._existing(), id))
+
+    def passages(self, id: str, offset: int = 0, limit: int | None = None) -> Page[StoredPassage]:
+        """A document's text, as it was written.
+
+        >>> memory.passages("a")[0].text
+        'The chef sliced the bread with a knife.'
+        """
+        return catalogue.passages(self._store, catalogue.record(self._existing(), id), offset, limit)
 
     def sentences(self, id: str) -> Iterator[ParsedSentence]:
-        """A document's sentences and their trees."""
-        self._head()
-        for part in self._store.sentences(id):
-            yield from (ParsedSentence(sentence.text, bracketed(decode(sentence.tree))) for sentence in part)
+        """A document's sentences and their trees.
+
+        >>> [sentence.tree for sentence in memory.sentences("a")]
+        ['(chef ((slice bread) (with knife)))']
+        """
+        return catalogue.sentences(self._store, catalogue.record(self._existing(), id))
 
     def stats(self) -> Stats:
-        """The memory's size, settings and fingerprint."""
+        """The memory's size, settings and fingerprint.
+
+        >>> memory.stats().words
+        5
+        """
         from distgraph.views.stats import stats
 
-        return stats(self._graph("stats"), self._store.documents())
+        return stats(self._graph("stats"), [record.header for record in self._store.records()])
 
     def parse(self, text: str) -> Results[ParsedSentence]:
-        """The trees that would be learned from a text. Nothing is stored."""
+        """The trees that would be learned from a text. Nothing is stored.
+
+        >>> memory.parse("The owl hunts the mice.")[0].tree
+        '(owl (hunt mouse))'
+        """
         sentences = parse_text(text, self._parser)
         return Results(
             ParsedSentence(sentence.text, bracketed(decode(sentence.tree))) for sentence in sentences
@@ -188,7 +358,11 @@ class Memory:
     # Questions
 
     def relatedness(self, source: str, target: str, **options: Unpack[OptionValues]) -> Relatedness:
-        """How related a target is to a source. Each is a word, a plain phrase or a bracketed one."""
+        """How related a target is to a source. Each is a word, a plain phrase or a bracketed one.
+
+        >>> memory.relatedness("bread", "knives").distance
+        4
+        """
         return self._score([(source, target)], options)[0]
 
     @overload
@@ -199,10 +373,39 @@ class Memory:
         """One result for each (source, target) or (source, target, role), in order, all from one state.
 
         A DataFrame with those columns comes back with the results as further columns.
+
+        >>> [result.unknown for result in memory.score([("chef", "bread"), ("chef", "soup")])]
+        [[], ['soup']]
         """
         if hasattr(pairs, "itertuples"):
             return score_frame(pairs, lambda rows: self._score(rows, options))
         return Results(self._score(pairs, options))
+
+    def score_file(
+        self,
+        file: Location | Upload,
+        *,
+        encoding: str = "utf-8",
+        source_column: str | None = None,
+        target_column: str | None = None,
+        **options: Unpack[OptionValues],
+    ) -> ScoredTable:
+        """Score a CSV or TSV file of pairs. A row that cannot be used does not fail the others.
+
+        >>> from distgraph import Upload
+        >>> memory.score_file(Upload("pairs.csv", b"source,target\\nchef,")).results
+        [BadRow(line=2, error='line 2: the target is empty; fill it in, or remove the row')]
+        """
+        chosen = self._options(options)
+        table = read_pairs(
+            *as_files([file]), encoding=encoding, source_column=source_column, target_column=target_column
+        )
+        return score_table(
+            table,
+            lambda pairs: self._measuring(
+                lambda reader, measure: answer_each(reader, pairs, chosen, measure)
+            ),
+        )
 
     def related(
         self,
@@ -216,6 +419,9 @@ class Memory:
         """The best targets for a source; with `pos`, only words that are mostly that part of speech.
 
         `min_count` is how often a word must occur to be listed. By default `association` passes over rare ones.
+
+        >>> memory.related("slice bread", role="instrument")[0].word
+        'knife'
         """
         from distgraph.query.ranking import best_targets
 
@@ -231,44 +437,87 @@ class Memory:
     def explain(
         self, source: str, target: str, limit: int = 10, **options: Unpack[OptionValues]
     ) -> Explanation:
-        """Why a pair scores as it does: its `limit` largest parts, and the sentences behind them."""
+        """Why a pair scores as it does: its `limit` largest parts, and the sentences behind them.
+
+        >>> memory.explain("slice", "bread", measure="activation").parts[0].nodes
+        ['slice', '(slice bread)', 'bread']
+        """
         from distgraph.views.explaining import explain
 
         chosen = self._options(options)
         return explain(*self._reading("explain"), self._store, source, target, limit, chosen)
 
     def sketch(self, word: str, limit: int = 10, *, versus: str | None = None) -> Sketch:
-        """A word's typical subjects, objects, modifiers and so on; with `versus`, beside another's."""
+        """A word's typical subjects, objects, modifiers and so on; with `versus`, beside another's.
+
+        >>> [(slot.name, slot.partners[0].word) for slot in memory.sketch("slice").slots]
+        [('subjects', 'chef'), ('objects', 'bread'), ('~ with', 'knife')]
+        """
         from distgraph.views.sketching import sketch
 
         return sketch(*self._reading("sketch"), word, limit, versus)
 
     def spread(
-        self,
-        cues: str | Iterable[str],
-        steps: int = 3,
-        limit: int | None = 10,
-        **options: Any,
+        self, cues: str | Iterable[str], steps: int = 3, limit: int | None = 10, **options: Any
     ) -> Results[Activated]:
-        """The activation at each step as it spreads from one or more cues: the `limit` most active nodes."""
+        """The activation at each step as it spreads from one or more cues: the `limit` most active nodes.
+
+        >>> [(active.step, active.node) for active in memory.spread("knife", steps=1)]
+        [(0, 'knife'), (1, '(with knife)')]
+        """
         from distgraph.views.spreading import spread
 
         return spread(*self._reading("spread"), cues, steps, limit, cast(OptionValues, options))
 
     def evaluate(self, rows: Any, **options: Unpack[OptionValues]) -> Evaluation:
-        """Compare scores with ratings. Rows have a source, a target and a score, and may have a role and a pair."""
+        """Compare scores with ratings. Rows have a source, a target and a score, and may have a role and a pair.
+
+        >>> memory.evaluate([("slice", "bread", 9), ("chef", "soup", 7)]).coverage
+        0.5
+        """
         from distgraph.tabular.evaluation import evaluate
 
         return evaluate(rows, lambda pairs: self._score(pairs, options))
 
+    def evaluate_file(
+        self,
+        file: Location | Upload,
+        *,
+        encoding: str = "utf-8",
+        source_column: str | None = None,
+        target_column: str | None = None,
+        score_column: str = "score",
+        **options: Unpack[OptionValues],
+    ) -> Evaluation:
+        """The same for a file of ratings, which may also be two words and a number a line, with no header.
+
+        >>> from distgraph import Upload
+        >>> memory.evaluate_file(Upload("men.txt", b"slice bread 9.0\\nchef soup 7.0")).unknown
+        ['soup']
+        """
+        from distgraph.tabular.evaluation import table_ratings
+
+        table = read_pairs(
+            *as_files([file]), encoding=encoding, source_column=source_column, target_column=target_column
+        )
+        return self.evaluate(table_ratings(table, score_column), **options)
+
     def words(self, prefix: str = "", limit: int = 10) -> Results[KnownWord]:
-        """The commonest words that start with a prefix."""
+        """The commonest words that start with a prefix.
+
+        >>> memory.words("kn")
+        [KnownWord(word='knife', count=1)]
+        """
         from distgraph.views.browsing import words
 
         return words(self._graph("words"), prefix, limit)
 
     def neighbourhood(self, node: str, limit: int = 25) -> Neighbourhood:
-        """A word or phrase and its heaviest edges."""
+        """A word or phrase and its heaviest edges.
+
+        >>> [neighbour.node for neighbour in memory.neighbourhood("(with knife)").neighbours]
+        ['with', 'knife', '((slice bread) (with knife))']
+        """
         from distgraph.views.browsing import neighbourhood
 
         return neighbourhood(*self._reading("neighbourhood"), node, limit)
@@ -278,7 +527,11 @@ class Memory:
     def to_scipy(
         self, around: Iterable[str] = (), radius: int = 2, weights: Weights = "log"
     ) -> "tuple[csr_array, list[str]]":
-        """The weight matrix and its node labels: all of it, or within `radius` steps of some words."""
+        """The weight matrix and its node labels: all of it, or within `radius` steps of some words.
+
+        >>> memory.to_scipy(["knife"], radius=1)[1]
+        ['knife', '(with knife)']
+        """
         from distgraph.views.exporting import subgraph, to_scipy
 
         return to_scipy(subgraph(*self._reading("export"), around, radius, weights))
@@ -286,7 +539,11 @@ class Memory:
     def to_networkx(
         self, around: Iterable[str] = (), radius: int = 2, weights: Weights = "log"
     ) -> "networkx.Graph[str]":
-        """The same as a NetworkX graph."""
+        """The same as a NetworkX graph.
+
+        >>> memory.to_networkx().number_of_edges()
+        8
+        """
         from distgraph.views.exporting import subgraph, to_networkx
 
         return to_networkx(subgraph(*self._reading("export"), around, radius, weights))
@@ -299,7 +556,13 @@ class Memory:
         radius: int = 2,
         weights: Weights = "log",
     ) -> None:
-        """Write the same as a CSV list of edges, or as GraphML."""
+        """Write the same as a CSV list of edges, or as GraphML.
+
+        >>> import sys
+        >>> memory.export(sys.stdout, around=["knife"], radius=1, weights="raw")
+        source,target,count,weight
+        (with knife),knife,1,1.0
+        """
         from distgraph.views.exporting import subgraph, write
 
         write(subgraph(*self._reading("export"), around, radius, weights), file, format)
@@ -307,15 +570,16 @@ class Memory:
     def _score(self, pairs: Iterable[Any], options: OptionValues) -> list[Relatedness]:
         chosen = self._options(options)
         asked = questions(pairs, chosen)
+        return self._measuring(lambda reader, measure: answer(reader, asked, chosen, measure))
+
+    def _measuring(self, work: Callable[[Reader, Measuring], T]) -> T:
+        """Give `work` the means to read and measure pairs in one state, whether that is held or pulled."""
         if self.pull:
             from distgraph.pull.gathering import consistently
 
-            self._head()
-            return consistently(
-                self._store, lambda view: answer(Reader(view, self._parser), asked, chosen, view.measure)
-            )
+            return consistently(self._existing(), lambda view: work(Reader(view, self._parser), view.measure))
         graph, reader = self._reading("relatedness")
-        return answer(reader, asked, chosen, partial(measure_pairs, graph))
+        return work(reader, partial(measure_pairs, graph))
 
     def _options(self, values: OptionValues) -> Options:
         options = read_options(values, "activation" if self.pull else DEFAULT_MEASURE)
@@ -340,6 +604,10 @@ class Memory:
         if self._settings:
             check_settings(self._settings, head.settings)
         return head
+
+    def _existing(self) -> Store:
+        self._head()
+        return self._store
 
     def _writable(self) -> Writer:
         if self.read_only:

@@ -1,43 +1,62 @@
 """Run the pipeline with no store behind it."""
 
-from distgraph_ingest.document import Analysed
+from typing import NamedTuple
+
+from distgraph_ingest.document import Analysed, Header, Streamed, Unchanged
 from distgraph_ingest.parsing.parsers import ParserChoice
-from distgraph_ingest.reading.sources import ReadOptions, read_paths, text_document
+from distgraph_ingest.reading.documents import text_document
+from distgraph_ingest.reading.sources import Reading, ReadOptions, as_files
 from distgraph_ingest.running.pipeline import analyse
 from distgraph_ingest.tree import bracketed, decode
 
 
+class Whole(NamedTuple):
+    header: Header
+    passages: list
+
+    @property
+    def sentences(self):
+        return [sentence for passage in self.passages for sentence in passage.sentences()]
+
+
 def run(documents, held=None, choice=None, notices=None, **options):
-    """Each document as a store would get it, with its sentences in one list. `held` is its digests."""
+    """Each document as a store would get it, but `Whole`, and with no time. `held` is the store's digests."""
     held = {} if held is None else held
     notify = ([] if notices is None else notices).append
 
-    def stored(ids):
-        return {id: held[id] for id in ids if id in held}
+    def holds(headers):
+        return {header.id for header in headers if held.get(header.id) == header.digest}
 
     results = []
-    for write in analyse(documents, choice or ParserChoice(), stored=stored, notify=notify, **options):
-        assert len({document.id for document in write}) == len(write)
-        for document in write:
-            if isinstance(document, Analysed):
-                document = document._replace(parts=[sentence for part in document.parts for sentence in part])
-                held[document.id] = document.digest
+    for write in analyse(documents, choice or ParserChoice(), held=holds, notify=notify, **options):
+        for document in [write] if isinstance(write, Streamed) else write:
+            if not isinstance(document, Unchanged):
+                header, parts, _ = document.streamed() if isinstance(document, Analysed) else document
+                document = Whole(header._replace(added=None), [passage for part in parts for passage in part])
+                held[header.id] = header.digest
             results.append(document)
     return results
 
 
 def sentences(text, format="prose"):
-    return run([text_document(text, None, format)])[0].parts
+    return run([text_document(text, None, format)])[0].sentences
 
 
 def trees(text, format="prose"):
-    return [bracketed(decode(sentence.tree)) for sentence in sentences(text, format)]
+    return [bracketed(decode(sentence.tree)) for sentence in sentences(text, format) if sentence.tree]
 
 
-def read(*paths, notices=None, **options):
-    """The passages of each document in some files, by id."""
-    documents = read_paths(paths, ReadOptions(**options), ([] if notices is None else notices).append)
-    return {document.id: [passage.text for passage in document.passages] for document in documents}
+def documents_in(*paths, notices=None, **options):
+    """The documents in some files, lazily. The first refusal is raised."""
+    reading = Reading(as_files(paths), ReadOptions(**options), ([] if notices is None else notices).append)
+    yield from (document._replace(refuse=None) for document in reading.documents())
+    for error in reading.refused:
+        raise error
+
+
+def read(*paths, **options):
+    """The texts of the passages of each document in some files, by id."""
+    return {each.id: [passage.text for passage in each.passages] for each in documents_in(*paths, **options)}
 
 
 def conllu(*rows):

@@ -21,7 +21,7 @@ from distgraph_ingest import models
 from distgraph_ingest.errors import ParserError
 from distgraph_ingest.grammar.english import english
 from distgraph_ingest.parsing.parsers import ParserChoice, lemmas
-from distgraph_ingest.reading.sources import text_document
+from distgraph_ingest.reading.documents import text_document
 from tests.ingest.support import run
 from tests.support import A
 
@@ -93,7 +93,7 @@ def test_a_named_folder_needs_no_download(tmp_path, monkeypatch):
     prose, penn = run(
         [text_document("The knives."), text_document("(NNS knives)", None, "penn")], choice=choice
     )
-    assert prose.parts[0].tree == penn.parts[0].tree
+    assert prose.sentences[0].tree == penn.sentences[0].tree
     assert lemmas("knives", choice)[0] == "knife"
 
 

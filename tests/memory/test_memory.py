@@ -38,7 +38,7 @@ def test_every_type_that_a_memory_returns_is_public():
         waiting += get_args(kind)
         if is_dataclass(kind) and kind.__name__ not in ours:
             ours.add(kind.__name__)
-            waiting += get_type_hints(kind).values()
+            waiting += [hint for name, hint in get_type_hints(kind).items() if name[0] != "_"]
     assert {"Relatedness", "Evidence", "Partner"} <= ours <= set(distgraph.__all__)
 
 
@@ -53,7 +53,7 @@ def test_reopening_equals_learning_at_once(new_place):
         assert answers(memory) == built_from(a=A, b=B)
 
 
-@pytest.mark.parametrize("text", ["", " \n\t ", "... !?", "It is."])
+@pytest.mark.parametrize("text", ["", " \n\t "])
 def test_nothing_to_learn(stored, text):
     outcome = stored.add(text)
     assert (outcome.status, outcome.sentences, stored.documents()) == ("empty", 0, [])

@@ -6,8 +6,9 @@ from urllib.parse import quote
 import httpx
 import pytest
 
-from distgraph_ingest.document import Analysed, Sentence
+from distgraph_ingest.document import Streamed
 from distgraph_service.api import create_app
+from tests.memory.stores.neo4j.support import document
 from tests.support import A, B, C
 
 
@@ -15,7 +16,7 @@ def test_every_form_of_ingest(client):
     assert client.post("/ingest?id=a", content=A).json() == {"id": "a", "status": "added", "sentences": 1}
     assert client.post("/ingest", json={"text": B, "id": "a"}).json()["status"] == "replaced"
     outcomes = client.post(
-        "/ingest", json=[{"trees": ["(x y)", "(y z)"], "id": "t"}, {"text": C}, {"text": "!"}]
+        "/ingest", json=[{"trees": ["(x y)", "(y z)"], "id": "t"}, {"text": C}, {"text": " "}]
     ).json()
     assert [(done["status"], done["sentences"]) for done in outcomes] == [
         ("added", 2),
@@ -93,12 +94,12 @@ def test_an_ingest_in_progress_blocks_neither_queries_nor_other_writes(client, m
     parsing, finish = threading.Event(), threading.Event()
 
     def parts():
-        yield [Sentence(1, "late", "late")]
+        yield document("slow", "late").passages
         parsing.set()
         finish.wait(60)
 
     with ThreadPoolExecutor(1) as threads:
-        ingest = threads.submit(memory._writer._put, [Analysed("slow", "digest", "trees", parts())])
+        ingest = threads.submit(memory._writer._put_streamed, Streamed(document("slow").header, parts()))
         assert parsing.wait(60)
         assert client.post("/ingest", json={"trees": ["(b c)"]}).status_code == 200
         assert client.get("/relatedness?source=c&target=late").json()["unknown"] == ["late"]

@@ -13,7 +13,7 @@ from distgraph_ingest.errors import LimitError
 from distgraph_ingest.grammar.tokens import TokenType, token_type
 from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Relation, Tree, decode, encode
 
-RULES_VERSION = 1  # raise it with any change that alters a tree, so that an ingest parses again
+RULES_VERSION = 2  # raise it with any change that alters a tree, so that an ingest parses again
 MAX_TOKENS = 4000  # in a sentence
 
 _HEAD_LEFT = {relation: SYMBOL_SEPARATOR + encode((Join(relation, False),)) for relation in Relation}

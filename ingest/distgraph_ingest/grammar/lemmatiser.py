@@ -51,6 +51,13 @@ class Lemmatiser:
         found = irregular + listed or stems or [form]
         return list(dict.fromkeys([corrected(form, found[0], pos), *found]))
 
+    def knows(self, form: str) -> bool:
+        """Whether the dictionary has a word, or one that it is a form of."""
+        return any(
+            form in known or form in self._exceptions[pos] or not known.isdisjoint(self.lemmas(form, pos))
+            for pos, known in self._known.items()
+        )
+
     def bare_lemmas(self, form: str) -> list[str]:
         """The lemmas of a form of unknown part of speech: those in the dictionary, or else guesses."""
         found = [(lemma, pos) for pos in TABLE_KEYS for lemma in self.lemmas(form, pos) if lemma != form]

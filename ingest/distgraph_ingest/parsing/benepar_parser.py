@@ -36,9 +36,9 @@ class BeneparParser(SpacyParser):
 
     def parse(self, texts: Sequence[str], split: bool) -> list[Parsed]:
         docs = self.nlp.pipe(self.tokenise(texts, split), batch_size=64)
-        return [list(self._trees(list(doc.sents), text)) for doc, text in zip(docs, texts, strict=True)]
+        return [list(self._trees(list(doc.sents))) for doc in docs]
 
-    def _trees(self, sentences: list[Span], text: str) -> Iterator[tuple[str, str]]:
+    def _trees(self, sentences: list[Span]) -> Iterator[tuple[int, str]]:
         """benepar refuses a sentence of over 512 subwords. Such a one is halved until its parts fit."""
         if not sentences:
             return
@@ -58,8 +58,10 @@ class BeneparParser(SpacyParser):
             if len(words) > 1:
                 whole = sentences if len(sentences) > 1 else sentences[0]
                 for half in (whole[: len(whole) // 2], whole[len(whole) // 2 :]):
-                    yield from self._trees(half if isinstance(half, list) else [half], text)
+                    yield from self._trees(half if isinstance(half, list) else [half])
+            else:
+                yield words[0].idx, ""
             return
         for sentence, original in zip(doc.sents, sentences, strict=True):
             for _, tree in read_penn(f"({sentence._.parse_string})", english()):
-                yield text[original.start_char : original.end_char], tree
+                yield original.start_char, tree

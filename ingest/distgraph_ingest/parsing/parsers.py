@@ -2,15 +2,15 @@
 
 import threading
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from distgraph_ingest.document import Sentence
 from distgraph_ingest.errors import InputError
 from distgraph_ingest.grammar.dependencies import RULES_VERSION
 from distgraph_ingest.grammar.english import english
+from distgraph_ingest.grammar.lemmatiser import Lemmatiser
 from distgraph_ingest.models import DEFAULT_MODEL, fetch_model, is_at_hand, is_stock, model_name, weights_name
-from distgraph_ingest.reading.sources import text_document
 from distgraph_ingest.tree import decode, words
 
 if TYPE_CHECKING:
@@ -21,7 +21,6 @@ PARSERS = ("spacy", "benepar")
 _BENEPAR_MODEL = "benepar_en3"
 _FAST_PIPELINE = "en_core_web_sm-3.8.0"
 _MAX_STRINGS = 600_000  # a pipeline that has met more is loaded afresh, which bounds its memory
-_BATCH = 16  # passages that `parse_text` takes at a time, so that other threads get their turn
 
 _lock = threading.Lock()
 _loaded: dict[str, "SpacyParser"] = {}  # by `parser_name`, so that a model which is edited is loaded again
@@ -58,19 +57,13 @@ def parser_name(choice: ParserChoice) -> str:
     return name
 
 
-def parse_text(text: str, choice: ParserChoice) -> list[Sentence]:
-    """The sentences of some prose that keep a word, with the trees that an ingest would store."""
-    passages = list(text_document(text).passages)
-    sentences = []
-    for start in range(0, len(passages), _BATCH):
-        batch = passages[start : start + _BATCH]
-        for passage, parsed in zip(batch, parse_passages([p.text for p in batch], choice), strict=True):
-            sentences += [Sentence(passage.line, *sentence) for sentence in parsed]
-    return sentences
+def without_rules(name: str) -> str:
+    """A `parser_name` less the version of our own rules."""
+    return name.rpartition(" rules-")[0]
 
 
-def parse_passages(texts: Sequence[str], choice: ParserChoice, *, split: bool = True) -> list["Parsed"]:
-    """The text and encoded tree of each sentence of each passage. Unless `split`, a passage is a sentence."""
+def parse_texts(texts: Sequence[str], choice: ParserChoice, *, split: bool = True) -> list["Parsed"]:
+    """Where each sentence of each clean text starts, and its encoded tree. Unless `split`, a text is a sentence."""
     if not texts:
         return []
     name = parser_name(choice)
@@ -91,11 +84,20 @@ def lemmas(word: str, choice: ParserChoice) -> list[str]:
     if is_stock(choice.pipeline):
         found = english(choice.pipeline).lemmatiser.bare_lemmas(form)
     else:
-        trees = [
-            words(decode(sentence.tree)) for sentence in parse_text(word, ParserChoice(model=choice.model))
-        ]
+        (sentences,) = parse_texts([form], ParserChoice(model=choice.model))
+        trees = [words(decode(tree)) for _, tree in sentences]
         found = [leaves[0] for leaves in trees if len(trees) == len(leaves) == 1]
     return list(dict.fromkeys([*found, form]))
+
+
+def dictionary(choice: ParserChoice) -> Callable[[str], bool]:
+    """Tells whether something is a word. Only the stock English pipelines come with a list."""
+
+    @cache
+    def lemmatiser() -> Lemmatiser | None:
+        return english(choice.pipeline).lemmatiser if is_stock(choice.pipeline) else None
+
+    return lambda word: bool((found := lemmatiser()) and found.knows(word))
 
 
 def _load(choice: ParserChoice) -> "SpacyParser":

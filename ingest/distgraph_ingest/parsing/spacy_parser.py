@@ -17,7 +17,9 @@ from distgraph_ingest.grammar.lemmatiser import corrected
 from distgraph_ingest.grammar.tokens import TokenType, token_type
 from distgraph_ingest.grammar.universal import reshape
 
-Parsed = list[tuple[str, str]]  # the text and the encoded tree of each sentence of a passage
+Parsed = list[
+    tuple[int, str]
+]  # where each sentence of a text starts, and its encoded tree, which may be empty
 
 # The models know "he's" and not "he’s". One character stands for one, so offsets still fit the original.
 _PLAIN = str.maketrans("‘’ʼ“”‐‑", "'''\"\"--")
@@ -55,9 +57,9 @@ class SpacyParser:
         self._universal = any("obj" in labels for labels in nlp.pipe_labels.values())
 
     def parse(self, texts: Sequence[str], split: bool) -> list[Parsed]:
-        """The sentences of each text that keep a word. Unless `split`, a text is one sentence."""
+        """The sentences of each text. Unless `split`, a text is one sentence."""
         docs = self.nlp.pipe(self.tokenise(texts, split), batch_size=64)
-        return [list(self._sentences(doc, text)) for doc, text in zip(docs, texts, strict=True)]
+        return [list(self._sentences(doc)) for doc in docs]
 
     def tokenise(self, texts: Sequence[str], split: bool) -> list[Doc]:
         """Unless `split`, the parser is forbidden to start a second sentence."""
@@ -79,10 +81,9 @@ class SpacyParser:
         """How many strings the pipeline has met. It never forgets one."""
         return len(self.nlp.vocab.strings)
 
-    def _sentences(self, doc: Doc, text: str) -> Iterator[tuple[str, str]]:
+    def _sentences(self, doc: Doc) -> Iterator[tuple[int, str]]:
         for span in doc.sents:
-            if tree := self.tree(*_read_span(span), [bool(word.whitespace_) for word in span]):
-                yield text[span.start_char : span.end_char], tree
+            yield span.start_char, self.tree(*_read_span(span), [bool(word.whitespace_) for word in span])
 
 
 def _read_span(span: Span) -> tuple[list[TokenType], list[int]]:

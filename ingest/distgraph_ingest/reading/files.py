@@ -1,4 +1,4 @@
-"""Turn a file, or standard input, into lines of text."""
+"""Turn a file, an upload or standard input into bytes, and bytes into lines of text."""
 
 import bz2
 import codecs
@@ -8,30 +8,51 @@ import lzma
 import re
 import sys
 import zlib
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, AnyStr, NamedTuple
+
+import webencodings
 
 from distgraph_ingest.errors import InputError, LimitError, place
 
 STANDARD_INPUT = "-"
-MAX_RECORD = 1 << 26  # characters in a row of a table or of JSON Lines, which must be held whole
+MAX_RECORD = 1 << 26  # characters in a row of a table, or in a page: what must be held whole
 
 _FRAGMENT = 1 << 16
 _COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
+_BOMB_SIZE, _BOMB_RATIO = 16 << 20, 100  # prose packs to a quarter, and a treebank to a twentieth
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def origin_of(path: str | Path) -> str:
-    """What messages call a path."""
-    return "standard input" if path == STANDARD_INPUT else str(path)
+class Upload(NamedTuple):
+    """A file that is already in memory. Its `name` tells the format, and is its id."""
+
+    name: str
+    content: bytes
 
 
-def extension(path: str | Path) -> str:
-    """The extension that tells the format: `.csv` for `A.CSV.gz`."""
-    name = Path(str(path).lower())
-    return (name.with_suffix("") if name.suffix in _COMPRESSED else name).suffix
+File = str | Upload  # a path, `STANDARD_INPUT` or an upload
+
+
+def origin_of(file: File) -> str:
+    """What messages call a file."""
+    return (
+        file.name or "the upload"
+        if isinstance(file, Upload)
+        else "standard input"
+        if file == STANDARD_INPUT
+        else file
+    )
+
+
+def extension(file: File) -> str:
+    """The extension that tells the format: `.csv` for `A.CSV.gz`, and `.rst` for Sphinx's `a.rst.txt`."""
+    name = Path(origin_of(file).lower())
+    name = name.with_suffix("") if name.suffix in _COMPRESSED else name
+    return name.suffixes[-2] if name.suffixes[-2:] in ([".rst", ".txt"], [".md", ".txt"]) else name.suffix
 
 
 def is_text(text: str) -> bool:
@@ -47,56 +68,72 @@ def check_encoding(encoding: str) -> None:
         raise InputError(f'--encoding "{encoding}" is not known; try utf-8, cp1252 or utf-16') from error
 
 
-def read_fragments(path: str | Path, encoding: str) -> Generator[str, None, None]:
+def read_chunks(file: File) -> Iterator[bytes]:
+    """The bytes of a file, unpacked, in pieces of bounded size."""
+    origin = origin_of(file)
+    try:
+        with ExitStack() as stack:
+            if isinstance(file, Upload):
+                packed: Any = io.BytesIO(file.content)
+            else:
+                packed = (
+                    sys.stdin.buffer if file == STANDARD_INPUT else stack.enter_context(Path(file).open("rb"))
+                )
+            unpack = _COMPRESSED.get(Path(origin).suffix.lower())
+            stream = stack.enter_context(unpack(packed)) if unpack else packed
+            size = 0
+            while chunk := stream.read(_FRAGMENT):
+                size += len(chunk)
+                if unpack and packed.seekable() and size > max(_BOMB_SIZE, _BOMB_RATIO * packed.tell()):
+                    raise LimitError(
+                        f"{origin} unpacks to over {_BOMB_RATIO} times its size, which is the limit; "
+                        "if it is real, unpack it first"
+                    )
+                yield chunk
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"cannot read {origin}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def decoder(encoding: str) -> Any:
+    """An incremental decoder, for which a byte-order mark overrules `encoding`."""
+    codec = codecs.lookup(encoding)
+    if codec.name.startswith("utf-32"):  # whose mark begins as that of UTF-16 does
+        return codec.incrementaldecoder("surrogateescape")
+    return webencodings.IncrementalDecoder(webencodings.Encoding(codec.name, codec), "surrogateescape")
+
+
+def decoded(chunks: Iterable[bytes], encoding: str, origin: str) -> Iterator[str]:
     """The text in pieces of bounded size, with every line ending as `\\n` and no byte-order mark."""
-    check_encoding(encoding)
-    origin = origin_of(path)
+    lines = io.IncrementalNewlineDecoder(None, translate=True)
+    decode = decoder(encoding).decode
     line = 1
     try:
-        opener = _COMPRESSED.get(Path(path).suffix.lower(), open)
-        with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else opener(path, "rb") as binary:
-            file = io.TextIOWrapper(binary, encoding=encoding, errors="surrogateescape")
-            try:
-                fragment = file.read(_FRAGMENT).removeprefix("\ufeff")
-                while fragment:
-                    if not is_text(fragment):
-                        line += next(n for n, text in enumerate(fragment.split("\n")) if not is_text(text))
-                        raise UnicodeError
-                    yield fragment
-                    line += fragment.count("\n")
-                    fragment = file.read(_FRAGMENT)
-            finally:
-                file.detach()  # standard input stays open
+        for chunk in chain(chunks, [b""]):
+            fragment = lines.decode(decode(chunk, not chunk), not chunk)
+            if not is_text(fragment):
+                line += next(n for n, text in enumerate(fragment.split("\n")) if not is_text(text))
+                raise UnicodeError
+            line += fragment.count("\n")
+            yield fragment
     except UnicodeError as error:
         raise InputError(
             f"{place(origin, line)}: there is a NUL or a byte that is not {encoding}. If the file is text, "
             "name its encoding, as in --encoding cp1252 or --encoding utf-16."
         ) from error
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"cannot read {origin}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def whole(pieces: Iterable[AnyStr], origin: str, limit: int, remedy: str) -> list[AnyStr]:
+    """All the pieces of something that must be held at once. Too much is refused before it is all read."""
+    held, size = [], 0
+    for piece in pieces:
+        if (size := size + len(piece)) > limit:
+            raise LimitError(
+                f"{origin or 'the text'} is over the limit of {limit >> 20} MiB for its format; {remedy}"
+            )
+        held.append(piece)
+    return held
 
 
 def in_fragments(text: str) -> Iterator[str]:
     """A string, in the same pieces as a file."""
     return (text[start : start + _FRAGMENT] for start in range(0, len(text), _FRAGMENT))
-
-
-def whole_lines(fragments: Iterable[str], origin: str, limit: int) -> Iterator[str]:
-    """Each line, without its ending. One of more than `limit` characters is refused before it is all read."""
-    rest: list[str] = []
-    held = 0
-    number = 1
-    for fragment in fragments:
-        *lines, last = fragment.split("\n")
-        if lines:
-            lines[0] = "".join([*rest, lines[0]])
-            rest, held = [], 0
-        rest.append(last)
-        held += len(last)
-        if max([held, *map(len, lines)]) > limit:
-            number += next((n for n, line in enumerate(lines) if len(line) > limit), len(lines))
-            raise LimitError(f"{place(origin, number)}: the line is over the limit of {limit:,} characters")
-        yield from lines
-        number += len(lines)
-    if held:
-        yield "".join(rest)

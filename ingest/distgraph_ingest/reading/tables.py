@@ -1,23 +1,21 @@
 """Read tables as spreadsheets save them: any of three delimiters, a title above the header, blank rows."""
 
-import math
-import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec, module_from_spec
-from io import StringIO
 from itertools import chain, islice
-from pathlib import Path
-from typing import Any
-from unicodedata import normalize
+from typing import Any, NamedTuple
 
-from distgraph_ingest.errors import InputError, excerpt, place
-from distgraph_ingest.reading.files import MAX_RECORD, origin_of, read_fragments, whole_lines
+from distgraph_ingest.errors import InputError, NotProseError, excerpt
+from distgraph_ingest.formats.lines import whole_lines
+from distgraph_ingest.reading.files import MAX_RECORD
 
-_DELIMITERS = "\t;,"
+DELIMITERS = "\t;,"
+
+_QUOTING = 'A cell that starts with " must end with one, and write any inside it twice.'
 _HEADER_WITHIN = 50  # lines
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
-_MAYBE_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_HEADER_HEIGHT = 10  # lines that a header's cells may span
 
 
 def _own_csv() -> Any:
@@ -33,7 +31,7 @@ _CSV = _own_csv()
 
 
 @dataclass(frozen=True)
-class Header:
+class Heads:
     """The column names of a table, as written, and how its cells are separated."""
 
     origin: str
@@ -56,79 +54,35 @@ class Header:
         return index
 
 
-@dataclass(frozen=True)
-class Table(Header):
-    """A file of pairs. Every row has a cell for each column, and `lines` says where each row starts."""
+class Row(NamedTuple):
+    """A cell for each column. A row that cannot be read has a `fault`, and whatever cells could be made of it."""
 
-    rows: list[list[str]]
-    lines: list[int]
-    source: int
-    target: int
+    line: int
+    cells: list[str]
+    fault: str = ""
 
-    def numbers(self, column: int) -> list[float]:
-        """A column as numbers, written with a decimal point or a decimal comma."""
-        cells = [normalize("NFKC", row[column]).strip().replace("−", "-") for row in self.rows]
-        decimal_comma = any("," in cell and not _MAYBE_GROUPED.fullmatch(cell) for cell in cells)
-        values = []
-        for line, cell in zip(self.lines, cells, strict=True):
-            where = f'{place(self.origin, line)}: "{excerpt(cell)}" in column "{self.columns[column]}"'
-            if not _NUMBER.fullmatch(cell) or not math.isfinite(value := float(cell.replace(",", "."))):
-                raise InputError(f"{where} is not a number; write one such as 3.5, or remove the row")
-            if _MAYBE_GROUPED.fullmatch(cell.replace(".", ",")) and ("," in cell) != decimal_comma:
-                raise InputError(
-                    f"{where} could have a decimal mark or a thousands separator; "
-                    "write the column with decimal points and no separators"
-                )
-            values.append(value)
-        return values
+    @property
+    def is_blank(self) -> bool:
+        return not any(map(str.strip, self.cells))
 
 
-def read_pairs(
-    path: str | Path,
-    *,
-    encoding: str = "utf-8",
-    source_column: str | None = None,
-    target_column: str | None = None,
-) -> Table:
-    """Read a file of pairs or ratings; `-` is standard input. Cells are kept exactly as written."""
-    fragments = read_fragments(path, encoding)
-    return _pairs(fragments, origin_of(path), source_column or "source", target_column or "target")
-
-
-def pairs_from_text(text: str) -> Table:
-    """Read the contents of such a file."""
-    return _pairs(
-        [StringIO(text.removeprefix("\ufeff"), newline=None).read()], "the table", "source", "target"
-    )
-
-
-def _pairs(fragments: Iterable[str], origin: str, source: str, target: str) -> Table:
-    header, body = read_rows(fragments, origin, [source, target])
-    indexes = header.require(source, "--source-column"), header.require(target, "--target-column")
-    numbered = list(body)
-    rows, lines = [row for _, row in numbered], [line for line, _ in numbered]
-    return Table(header.origin, header.columns, header.delimiter, rows, lines, *indexes)
-
-
-def read_rows(
-    fragments: Iterable[str], origin: str, wanted: Sequence[str]
-) -> tuple[Header, Iterator[tuple[int, list[str]]]]:
-    """The header, which is the first line to name the `wanted` columns, and each later row with its line."""
+def read_rows(fragments: Iterable[str], origin: str, wanted: Sequence[str]) -> tuple[Heads, Iterator[Row]]:
+    """The header, which is the first row to name the `wanted` columns, and each later row."""
     lines = whole_lines(fragments, origin, MAX_RECORD)
     top = list(islice(lines, _HEADER_WITHIN))
     keys = set(map(name_key, wanted))
     readings = [
-        (index, delimiter, next(_CSV.reader([line], delimiter=delimiter, skipinitialspace=True)))
+        (index, delimiter, *_first_row(top[index : index + _HEADER_HEIGHT], delimiter))
         for index, line in enumerate(top)
         if line.strip()
-        for delimiter in _DELIMITERS
+        for delimiter in DELIMITERS
     ]
     if not readings:
         raise InputError(f"{origin} is empty; it needs a header row that names {' and '.join(wanted)}")
 
-    def fit(reading: tuple[int, str, list[str]]) -> tuple[int, bool, int, int]:
+    def fit(reading: tuple[int, str, list[str], int]) -> tuple[int, bool, int, int]:
         """The more wanted names the better. With none, a line of one cell is likelier a title than a header."""
-        index, _, cells = reading
+        index, _, cells, _ = reading
         named = len(keys.intersection(map(name_key, cells)))
         may_be_header = named > 0 or sum(map(bool, cells)) > 1
         return (
@@ -136,39 +90,64 @@ def read_rows(
             may_be_header,
             -index,
             len(cells),
-        )  # then the earlier line, and the delimiter that splits it most
+        )  # then the earlier line, and the delimiter that splits most
 
-    index, delimiter, columns = max(readings, key=fit)
-    header = Header(origin, [column.strip() for column in columns], delimiter)
-    return header, _body(chain(top[index + 1 :], lines), header, index + 1)
-
-
-def _body(lines: Iterable[str], header: Header, above: int) -> Iterator[tuple[int, list[str]]]:
-    width = len(header.columns)
-    for line, row in _cells(iter(lines), header, above + 1):
-        if any(map(str.strip, row[width:])):
-            raise InputError(
-                f"{place(header.origin, line)}: the row has {len(row)} cells and the header {width}. "
-                f"Put double quotes around a cell that holds {header.delimiter!r}."
-            )
-        if any(map(str.strip, row)):
-            yield line, row[:width] + [""] * (width - len(row))
+    index, delimiter, columns, height = max(readings, key=fit)
+    heads = Heads(origin, [column.strip() for column in columns], delimiter)
+    return heads, body(chain(top[index + height :], lines), heads, index + height + 1)
 
 
-def _cells(lines: Iterator[str], header: Header, line: int) -> Iterator[tuple[int, list[str]]]:
-    for first in lines:
-        row_lines = (text + "\n" for text in chain([first], lines))  # the reader takes only what it needs
-        reader = _CSV.reader(row_lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+def body(lines: Iterable[str], heads: Heads, line: int) -> Iterator[Row]:
+    """The rows of some lines, the first of which has this number."""
+    width = len(heads.columns)
+    remaining, waiting = iter(lines), deque[str]()
+    taken: list[str] = []
+
+    def take() -> Iterator[str]:  # the reader takes only the lines of one row
+        while (text := waiting.popleft() if waiting else next(remaining, None)) is not None:
+            taken.append(text)
+            yield text + "\n"
+
+    while True:
+        taken.clear()
+        fault = ""
         try:
-            yield line, next(reader)
+            cells = next(
+                _CSV.reader(take(), delimiter=heads.delimiter, skipinitialspace=True, strict=True), None
+            )
         except _CSV.Error as error:
-            if header.delimiter != "\t" or reader.line_num > 1:
-                raise InputError(
-                    f"{place(header.origin, line)}: the row is malformed ({error}). "
-                    'A cell that starts with " must end with one, and write any inside it twice.'
-                ) from error
-            yield line, first.split("\t")  # plain TSV has no quoting: these marks belong to the text
-        line += reader.line_num
+            cells = None
+            if heads.delimiter != "\t":  # plain TSV has no quoting: there the marks belong to the text
+                fault = f"the row is malformed ({error}). {_QUOTING}"
+        if not taken:
+            return
+        if cells is None or _are_plain_rows(taken, heads):
+            waiting.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            cells = taken[0].split(heads.delimiter)
+        if any(map(str.strip, cells[width:])):
+            advice = f"Put double quotes around a cell that holds {heads.delimiter!r}."
+            fault = fault or f"the row has {len(cells)} cells and the header {width}. {advice}"
+            cells[width - 1] = heads.delimiter.join(cells[width - 1 :])
+        yield Row(line, cells[:width] + [""] * (width - len(cells)), fault)
+        line += len(taken)
+
+
+def _are_plain_rows(lines: list[str], heads: Heads) -> bool:
+    """Whether what reads as one quoted cell is several full rows of TSV, in which a quotation opens and closes."""
+    tabs = len(heads.columns) - 1
+    is_possible = heads.delimiter == "\t" and tabs > 0 and len(lines) > 1
+    return is_possible and all(line.count("\t") == tabs for line in lines if line)
+
+
+def _first_row(lines: list[str], delimiter: str) -> tuple[list[str], int]:
+    """Its cells, and how many lines they span."""
+    options = {"delimiter": delimiter, "skipinitialspace": True}
+    reader = _CSV.reader((line + "\n" for line in lines), strict=True, **options)
+    try:
+        return next(reader), reader.line_num
+    except _CSV.Error:
+        return next(_CSV.reader(lines[:1], **options)), 1
 
 
 def name_key(name: str) -> str:
@@ -179,4 +158,6 @@ def name_key(name: str) -> str:
 def no_column(origin: str, name: str, columns: Iterable[str], option: str) -> InputError:
     """The error for a column that is not there."""
     found = ", ".join(f'"{excerpt(column)}"' for column in islice(filter(None, columns), 20)) or "none"
-    return InputError(f'{origin} has no "{name}" column; it has {found}. Rename one, or pass {option} NAME.')
+    return NotProseError(
+        f'{origin} has no "{name}" column; it has {found}. Rename one, or pass {option} NAME.'
+    )

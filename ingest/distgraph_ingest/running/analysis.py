@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from itertools import islice
 from typing import NamedTuple
 
-from distgraph_ingest.document import Sentence
+from distgraph_ingest.document import Passage, joined_sentences
 from distgraph_ingest.errors import InputError, place
+from distgraph_ingest.formats.given import GIVEN_FORMATS
 from distgraph_ingest.grammar.dependencies import RULES_VERSION
 from distgraph_ingest.grammar.english import english
-from distgraph_ingest.parsing.parsers import ParserChoice, parse_passages, parser_name
-from distgraph_ingest.reading.passages import PARSED_FORMATS
+from distgraph_ingest.parsing.parsers import ParserChoice, parser_name
+from distgraph_ingest.parsing.passages import parse_passages, unparsed
 from distgraph_ingest.tree import SYMBOL_SEPARATOR, encode
 from distgraph_ingest.treebanks.brackets import read_brackets
 from distgraph_ingest.treebanks.conllu import read_conllu
@@ -17,33 +19,48 @@ from distgraph_ingest.treebanks.penn import read_penn
 
 _Reader = Callable[[str], list[tuple[str, str]]]  # a passage, to the text and tree of each sentence
 
+Analysis = tuple[str, str, str]  # a passage's text, spans and trees
+
 
 class Piece(NamedTuple):
-    """Consecutive passages of one document, as columns, which are quick to send to another process."""
+    """Consecutive passages of one document."""
 
     format: str
     origin: str
-    lines: list[int]
-    texts: list[str]
+    passages: list[Passage]
+
+    def __reduce__(self) -> tuple[object, ...]:  # plain tuples go to another process several times faster
+        return _piece, (self.format, self.origin, list(map(tuple, self.passages)))
+
+    def analysed(self, analyses: list[Analysis]) -> list[Passage]:
+        """Its passages, with what `analyse_pieces` made of them."""
+        return [Passage._make(own[:5] + found) for own, found in zip(self.passages, analyses, strict=True)]
+
+
+def _piece(format: str, origin: str, passages: list[tuple[object, ...]]) -> Piece:
+    return Piece(format, origin, list(map(Passage._make, passages)))
 
 
 def analyser_name(format: str, choice: ParserChoice) -> str:
     """What makes the trees of a format."""
-    if format in PARSED_FORMATS:
+    if format not in GIVEN_FORMATS:
         return parser_name(choice)
     return format if format in ("trees", "tokens") else f"{format} rules-{RULES_VERSION}"
 
 
-def analyse_pieces(pieces: list[Piece], choice: ParserChoice) -> list[list[Sentence] | InputError]:
-    """The sentences of each piece, or what is wrong with it. The pieces share the parser's batches."""
-    parsed = {}
-    for format in PARSED_FORMATS:
-        texts = [text for piece in pieces if piece.format == format for text in piece.texts]
-        parsed[format] = iter(parse_passages(texts, choice, split=format == "prose"))
+def analyse_pieces(pieces: list[Piece], choice: ParserChoice) -> list[list[Analysis] | InputError]:
+    """The analyses of each piece, or what is wrong with it. The pieces share the parser's batches."""
+    prose = [
+        unparsed(own, piece.format)
+        for piece in pieces
+        if piece.format not in GIVEN_FORMATS
+        for own in piece.passages
+    ]
+    parsed = ((own.text, *found) for own, found in zip(prose, parse_passages(prose, choice), strict=True))
     return [
-        [Sentence(line, *found) for line in piece.lines for found in next(parsed[piece.format])]
-        if piece.format in parsed
-        else _read_given(piece, _reader(piece.format, choice))
+        _read_given(piece, _reader(piece.format, choice))
+        if piece.format in GIVEN_FORMATS
+        else list(islice(parsed, len(piece.passages)))
         for piece in pieces
     ]
 
@@ -55,18 +72,18 @@ def _reader(format: str, choice: ParserChoice) -> _Reader:
     return readers[format]
 
 
-def _read_given(piece: Piece, read: _Reader) -> list[Sentence] | InputError:
-    known: dict[str, list[tuple[str, str]]] = {}  # artificial corpora repeat a few sentences many times
-    sentences = []
-    for line, passage in zip(piece.lines, piece.texts, strict=True):
-        if passage not in known:
+def _read_given(piece: Piece, read: _Reader) -> list[Analysis] | InputError:
+    """What is kept of a given parse is its sentence and its tree."""
+    known: dict[str, Analysis] = {}  # artificial corpora repeat a few sentences many times
+    for passage in piece.passages:
+        if passage.text not in known:
             try:
-                known[passage] = read(passage)
+                sentences = read(passage.text) or [(passage.text, "")]
             except InputError as error:
-                return type(error)(f"{place(piece.origin, line + error.lines_in)}: {error}")
-        for text, tree in known[passage]:
-            sentences.append(Sentence(line, text, tree))
-    return sentences
+                return type(error)(f"{place(piece.origin, passage.line + error.lines_in)}: {error}")
+            texts, trees = zip(*sentences, strict=True)
+            known[passage.text] = (*joined_sentences(list(texts)), "\n".join(trees))
+    return [known[passage.text] for passage in piece.passages]
 
 
 def _tree(text: str) -> list[tuple[str, str]]:

@@ -1,16 +1,20 @@
 """Pack documents into tasks of bounded size, leaving out those that the store already holds."""
 
 import hashlib
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+import json
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
-from distgraph_ingest.document import Document
-from distgraph_ingest.errors import DistgraphError, excerpt, place
+from distgraph_ingest.document import Document, Header, Passage
+from distgraph_ingest.errors import DistgraphError, InputError, excerpt, place
+from distgraph_ingest.formats.given import GIVEN_FORMATS
+from distgraph_ingest.formats.prose import ends_a_sentence
 from distgraph_ingest.parsing.parsers import ParserChoice
-from distgraph_ingest.reading.passages import PARSED_FORMATS
 from distgraph_ingest.running.analysis import Piece, analyser_name
 from distgraph_ingest.spool import Spool, spooled
 
@@ -20,14 +24,16 @@ _TASK_PASSAGES = 4000
 _TASK_DOCUMENTS = 1000
 _NOTICES = 10  # a document
 
+Held = Callable[[list[Header]], Collection[str]]  # the ids of those that the store has, with the same digest
+
 
 class Entry(NamedTuple):
     """A document in a task. `piece` is None if the store holds it already."""
 
-    id: str
-    digest: str
-    parser: str
+    header: Header
     piece: Piece | None
+    replaces: str
+    refuse: Callable[[InputError], None] | None
 
 
 @dataclass
@@ -43,14 +49,9 @@ class Task:
 class Packer:
     """Tasks run ahead of the store, so it remembers what has been packed and is not yet `written`."""
 
-    def __init__(
-        self,
-        choice: ParserChoice,
-        stored: Callable[[list[str]], Mapping[str, str]],
-        notify: Callable[[str], None],
-    ) -> None:
+    def __init__(self, choice: ParserChoice, held: Held, notify: Callable[[str], None]) -> None:
         self._choice = choice
-        self._stored = stored
+        self._held = held
         self._notify = notify
         self._name = cache(lambda format: analyser_name(format, choice))
         self._unwritten: dict[str, str] = {}
@@ -61,24 +62,24 @@ class Packer:
         work = 0.0
         try:
             for document in documents:
-                parser = self._name(document.format)
-                digest = hashlib.sha256(f"{document.format}\0{parser}\0".encode())
-                pieces = self._pieces(document, digest.update)
-                first = list(islice(pieces, 2))
-                if (
-                    len(first) > 1
-                    or document.id in small
-                    or work >= TASK_WORK
-                    or len(small) >= _TASK_DOCUMENTS
-                ):
-                    full, small, work = small, {}, 0
-                    yield from self._whole(full)
-                if len(first) == 1:
-                    small[document.id] = Entry(document.id, digest.hexdigest(), parser, first[0])
-                    work += max(self._work(first[0]), len(first[0].texts) * TASK_WORK / _TASK_PASSAGES)
-                    continue
-                with spooled(chain(first, pieces)) as spool:  # the digest is needed before the first part
-                    yield from self._parts(Entry(document.id, digest.hexdigest(), parser, None), spool)
+                with ExitStack() as stack:
+                    try:
+                        entry, pieces = self._read(document, stack)
+                    except InputError as error:
+                        if not document.refuse:
+                            raise
+                        document.refuse(error)
+                        continue
+                    if pieces or document.id in small or work >= TASK_WORK or len(small) >= _TASK_DOCUMENTS:
+                        full, small, work = small, {}, 0
+                        yield from self._whole(full)
+                    if pieces:
+                        yield from self._parts(entry, pieces)
+                    elif entry.piece:
+                        small[document.id] = entry
+                        work += max(
+                            self._work(entry.piece), len(entry.piece.passages) * TASK_WORK / _TASK_PASSAGES
+                        )
         except DistgraphError as error:
             yield from self._whole(small)
             yield error
@@ -87,61 +88,84 @@ class Packer:
 
     def written(self, task: Task) -> None:
         """Note that the store has had the documents of a task."""
-        for entry in task.entries:
-            if entry.piece and self._unwritten.get(entry.id) is entry.digest:
-                del self._unwritten[entry.id]
+        for header, piece, *_ in task.entries:
+            if piece and self._unwritten.get(header.id) is header.digest:
+                del self._unwritten[header.id]
+
+    def _read(self, document: Document, stack: ExitStack) -> tuple[Entry, Spool[Piece] | None]:
+        """Read a document to its end, for its digest. The pieces of a large one wait in a spool."""
+        given = document.header
+        parser = self._name(given.format)
+        digest = hashlib.sha256(f"{given.format}\0{parser}\0".encode())
+        pieces = self._pieces(document, digest.update)
+        first = list(islice(pieces, 2))
+        spool = stack.enter_context(spooled(chain(first, pieces))) if len(first) > 1 else None
+        if given.title or given.metadata != "{}":
+            digest.update(json.dumps([given.title, given.metadata, given.row]).encode())
+        added = given.added if given.digest else datetime.now(UTC).isoformat(timespec="seconds")
+        header = given._replace(parser=parser, digest=digest.hexdigest(), added=added)
+        return Entry(header, None if spool else first[0], given.digest, document.refuse), spool
 
     def _whole(self, small: dict[str, Entry]) -> Iterator[Task]:
         if small:
-            new = self._new(list(small.values()))
+            new = self._new([entry.header for entry in small.values()])
             entries = [entry if id in new else entry._replace(piece=None) for id, entry in small.items()]
             yield Task(entries, sum(self._work(entry.piece) for entry in entries if entry.piece))
 
     def _parts(self, entry: Entry, pieces: Spool[Piece]) -> Iterator[Task]:
-        if not self._new([entry]):
+        if not self._new([entry.header]):
             yield Task([entry])
             return
         for piece in pieces:
             yield Task([entry._replace(piece=piece)], self._work(piece), large=True, more=pieces.left)
 
-    def _new(self, entries: list[Entry]) -> set[str]:
-        held = self._stored([entry.id for entry in entries])
-        new = {e.id: e.digest for e in entries if self._unwritten.get(e.id, held.get(e.id)) != e.digest}
+    def _new(self, headers: list[Header]) -> set[str]:
+        held = self._held([header for header in headers if header.id not in self._unwritten])
+        new = {h.id: h.digest for h in headers if h.id not in held and self._unwritten.get(h.id) != h.digest}
         self._unwritten.update(new)
         return set(new)
 
     def _rate(self, format: str) -> float:
         """The work in one character."""
-        if format not in PARSED_FORMATS:
+        if format in GIVEN_FORMATS:
             return 1 / 16
         return 32 if self._choice.parser == "benepar" else 1
 
     def _work(self, piece: Piece) -> float:
-        return self._rate(piece.format) * sum(map(len, piece.texts))
+        return self._rate(piece.format) * sum([len(passage.text) for passage in piece.passages])
 
     def _pieces(self, document: Document, digest: Callable[[bytes], None]) -> Iterator[Piece]:
         """At least one piece, each of which has gone into the digest."""
-        room = TASK_WORK / self._rate(document.format)
-        piece = Piece(document.format, document.origin, [], [])
+        room = TASK_WORK / self._rate(document.header.format)
+        piece = Piece(document.header.format, document.origin, [])
         size = 0
         told: set[int] = set()
-        for line, text, broken in document.passages:
-            if size >= room or len(piece.lines) == _TASK_PASSAGES:
+        last = None
+        for passage in document.passages:
+            if size >= room or len(piece.passages) == _TASK_PASSAGES:
                 yield _digested(piece, digest)
-                piece, size = piece._replace(lines=[], texts=[]), 0
-            piece.lines.append(line)
-            piece.texts.append(text)
-            size += len(text)
-            if broken and line not in told and len(told) < _NOTICES:
-                told.add(line)
-                self._notify(
-                    f"{place(document.origin, line)}: no sentence ends for thousands of characters "
-                    f'from "{excerpt(text)}", so that stretch was split between words'
-                    + ("; later ones go unreported" if len(told) == _NOTICES else "")
-                )
+                piece, size = piece._replace(passages=[]), 0
+            piece.passages.append(passage)
+            size += len(passage.text)
+            if last and last.paragraph == passage.paragraph and len(told) < _NOTICES:
+                self._report_a_broken_sentence(document, last, told)
+            last = passage
         yield _digested(piece, digest)
+
+    def _report_a_broken_sentence(self, document: Document, cut: Passage, told: set[int]) -> None:
+        if cut.kind == "paragraph" and cut.line not in told and not ends_a_sentence(cut.text):
+            told.add(cut.line)
+            self._notify(
+                f"{place(document.origin, cut.line)}: no sentence ends for thousands of characters "
+                f'from "{excerpt(cut.text)}", so that stretch was split between words'
+                + ("; later ones go unreported" if len(told) == _NOTICES else "")
+            )
 
 
 def _digested(piece: Piece, digest: Callable[[bytes], None]) -> Piece:
-    digest("".join(map("{}\0{}\0".format, piece.lines, piece.texts)).encode())
+    entries = [
+        f"{line}\0{text}\0" if kind == "paragraph" else f"{line} {kind} {len(headings)}\0{text}\0"
+        for _, _, line, kind, headings, text, _, _ in piece.passages
+    ]
+    digest("".join(entries).encode())
     return piece

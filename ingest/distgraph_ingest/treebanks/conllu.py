@@ -17,7 +17,7 @@ _EMPTY_NODE = re.compile(r"\d+\.\d+")
 
 
 def read_conllu(block: str) -> list[tuple[str, str]]:
-    """The text and encoded tree of one sentence, or nothing if it keeps no word."""
+    """The text and encoded tree of one sentence."""
     lines = block.split("\n")
     rows = [line.split("\t") for line in lines if line[0] != "#"]
     if not rows:
@@ -49,7 +49,7 @@ def read_conllu(block: str) -> list[tuple[str, str]]:
     reshape(tokens, heads)
     tree = encoded_tree(tokens, heads)
     given = _TEXT.search(block)
-    return [(" ".join((given[1] if given else _surface(rows)).split()), tree)] if tree else []
+    return [(" ".join((given[1] if given else _surface(rows)).split()), tree)]
 
 
 def _surface(rows: list[list[str]]) -> str:

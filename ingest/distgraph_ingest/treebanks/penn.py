@@ -26,7 +26,7 @@ _LOOSE_SPACE = re.compile(r" (?:(?=[.,;:!?%)\]}]|n't|'(?:s|re|ve|ll|d|m|')?(?: |
 
 
 def read_penn(text: str, rules: English) -> list[tuple[str, str]]:
-    """The text and encoded tree of each bracketed sentence that keeps a word."""
+    """The text and encoded tree of each bracketed sentence."""
     before, *openings = text.split("(")
     if before.strip():
         raise InputError(f'"{excerpt(before.strip())}" is outside any bracket')
@@ -101,13 +101,15 @@ def _sentence(
 ) -> list[tuple[str, str]]:
     tokens = rules.in_context(list(map(rules.whole, forms, tags, labels)))
     text = _LOOSE_SPACE.sub("", " ".join(forms)).replace("``", '"').replace("''", '"')
-    if not any(token.pos for token in tokens):
+    unknown = [token.tag for token in tokens if not token.pos and token.form.isalpha()]
+    if len(unknown) > max(len(tokens) / 5, 1) or not any(token.pos for token in tokens):
+        listed = ", ".join(f'"{excerpt(tag, 12)}"' for tag in list(dict.fromkeys(unknown or tags))[:8])
         raise InputError(
-            f'the tags, such as "{excerpt(tags[0])}", are not those of the English Penn Treebank. '
-            "Use --format trees for unlabelled trees, and CoNLL-U for other languages."
+            f"the tags {listed} are not those of the English Penn Treebank, so their words would be lost. Convert "
+            "the file to CoNLL-U, or give its sentences as prose. If every bracket has two children, you can also "
+            "take the labels off, with sed -E 's/[(][^ ()]+ /(/g', and pass --format trees."
         )
     if "HYPH" in tags:
         rejoin(tokens, heads, ["HYPH" not in tags[i : i + 2] for i in range(len(tags))])
         text = text.replace(" - ", "-")
-    tree = encoded_tree(tokens, heads, levels)
-    return [(text, tree)] if tree else []
+    return [(text, encoded_tree(tokens, heads, levels))]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from distgraph.arrays.types import Ids, Integers, Offsets
 from distgraph.changes import Block
 from distgraph.options import PARTS_OF_SPEECH
-from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Relation, Word, decode_symbol
+from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, MalformedTree, Relation, Word, decode_symbol
 
 RELATIONS = tuple(Relation)
 TAGS = ("", *PARTS_OF_SPEECH)
@@ -47,7 +47,7 @@ class Forest(NamedTuple):
     forms: Ids  # for each symbol: a word's spelling
     starts: Offsets  # where each sentence's symbols start, and where the last one's end
     documents: Offsets  # for each sentence: its document's key
-    lines: Offsets  # for each sentence: the same throughout a paragraph
+    paragraphs: Offsets  # for each sentence: the same throughout a paragraph
     numbers: Ids  # for each sentence: its number in the graph
 
     def sentences(self, indexes: Integers) -> "Forest":
@@ -55,7 +55,7 @@ class Forest(NamedTuple):
         lengths = self.starts[indexes + 1] - self.starts[indexes]
         starts = np.concatenate(([0], lengths.cumsum()))
         symbols = np.repeat(self.starts[indexes] - starts[:-1], lengths) + np.arange(starts[-1])
-        by_sentence = self.documents[indexes], self.lines[indexes], self.numbers[indexes]
+        by_sentence = self.documents[indexes], self.paragraphs[indexes], self.numbers[indexes]
         return Forest(self.codes[symbols], self.tags[symbols], self.forms[symbols], starts, *by_sentence)
 
     def followed_by(self, other: "Forest") -> "Forest":
@@ -65,34 +65,49 @@ class Forest(NamedTuple):
 
 
 def read_forest(blocks: Iterable[Block], words: Names, forms: Names, first_number: int = 0) -> Forest:
-    """Decode stored trees. New words are numbered commonest first, which puts hubs at the start of every row."""
-    symbols = Names(["\n"])
-    streams, documents, lines = [np.empty(0, np.int32)], [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+    """Decode stored trees. New words are numbered commonest first, which puts hubs at the start of every row.
+
+    Raises `MalformedTree` if they are not trees, which the kernels take on trust.
+    """
+    symbols = Names(["\n", ""])  # the end of a sentence, and the tree of one that has none
+    streams, documents, paragraphs = [np.empty(0, np.int32)], [np.empty(0, np.int64)], [np.empty(0, np.int64)]
     for block in blocks:
         text = f"{block.trees}\n".replace("\n", f"{SYMBOL_SEPARATOR}\n{SYMBOL_SEPARATOR}")
         pieces = text.split(SYMBOL_SEPARATOR)
         streams.append(np.fromiter(map(symbols.__getitem__, pieces), np.int32, len(pieces) - 1))
         documents.append(np.array(block.documents, np.int64))
-        lines.append(np.array(block.lines, np.int64))
+        paragraphs.append(np.array(block.paragraphs, np.int64))
     stream = np.concatenate(streams)
+    stream = stream[stream != 1]
     ends = np.flatnonzero(stream == 0)
     stream = stream[stream > 0]
 
     size = len(symbols)
     codes, tags, spellings = [0] * size, [0] * size, [0] * size
-    for index in np.argsort(-np.bincount(stream, minlength=size), kind="stable")[:-1].tolist():
+    for index in np.argsort(-np.bincount(stream, minlength=size), kind="stable")[:-2].tolist():
         symbol = decode_symbol(symbols.texts[index])
         if isinstance(symbol, Word):
             codes[index], spellings[index] = words[symbol.text], forms[symbol.form]
             tags[index] = _TAG_CODES.get(symbol.pos, _TAG_CODES["X"])
         else:
             codes[index] = _JOIN_CODES[symbol]
-    return Forest(
+    forest = Forest(
         np.array(codes, np.int32)[stream],
         np.array(tags, np.uint8)[stream],
         np.array(spellings, np.int32)[stream],
         np.concatenate(([0], ends - np.arange(len(ends)))),
         np.concatenate(documents),
-        np.concatenate(lines),
+        np.concatenate(paragraphs),
         np.arange(first_number, first_number + len(ends), dtype=np.int32),
     )
+    if len(forest.documents) != len(ends) or not _is_postfix(forest):
+        raise MalformedTree
+    return forest
+
+
+def _is_postfix(forest: Forest) -> bool:
+    """Whether every join has two subtrees of its own sentence before it."""
+    depths = np.cumsum(np.where(forest.codes >= 0, np.int8(1), np.int8(-1)), dtype=np.int32)
+    starts = forest.starts[:-1][np.diff(forest.starts) > 0]
+    before = np.where(starts > 0, depths[starts - 1], 0)
+    return not len(starts) or bool((np.minimum.reduceat(depths, starts) > before).all())

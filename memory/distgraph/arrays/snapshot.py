@@ -1,7 +1,7 @@
 """Save a freshly built graph in one file, and map it back without reading it.
 
 The file is a line of JSON, then each array at an aligned offset. One that is missing, cut short or written by
-another release is simply not used. Nor is one that has been written to since: a checksum would mean reading it all,
+another release is simply not used. Nor is one that has been written to since: its checksum means reading it all,
 so the file is given a time stamp in the past, which its header repeats and any write would change.
 """
 
@@ -11,8 +11,9 @@ import mmap
 import os
 import secrets
 import time
-from collections.abc import Iterator
-from functools import partial
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import partial, reduce
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,7 @@ from distgraph.arrays.types import Offsets
 from distgraph.changes import Head
 
 # Raise the number whenever a table comes to be counted differently.
-_LAYOUT = ["distgraph arrays", 2, *TABLES]
+_LAYOUT = ["distgraph arrays", 3, *TABLES]
 _ALIGNMENT = 64
 
 
@@ -44,6 +45,7 @@ def save(graph: Graph, path: Path) -> None:
         "stamp": (stamp := int(time.time()) // 2 * 2 - 10),  # the coarsest file systems keep even seconds
         "head": graph.head,
         "numbers": [graph.first_phrase, graph.nodes],
+        "checksum": _checksum(arrays),
         "arrays": [[array.dtype.str, array.shape] for array in arrays],
     }
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -74,6 +76,12 @@ def load(path: Path) -> Graph | None:
     none = read_forest([], words, forms)
     head, is_intact = Head(*header["head"]), partial(_is_intact, path, status)
     return Graph(head, words, forms, first_phrase, nodes, tables, Corpus(forest, none), is_intact=is_intact)
+
+
+def is_sound(path: Path) -> bool:
+    """Whether every byte is as it was saved. This reads the whole file."""
+    mapped = _mapped(path)
+    return mapped is not None and mapped[0]["checksum"] == _checksum(mapped[1])
 
 
 def contents(path: Path) -> tuple[Head, Offsets] | None:
@@ -109,6 +117,10 @@ def _is_intact(path: Path, mapped: os.stat_result) -> bool:
     except OSError:
         return True
     return now.st_ino != mapped.st_ino or now.st_mtime == mapped.st_mtime
+
+
+def _checksum(arrays: Iterable[NDArray[Any]]) -> int:
+    return reduce(lambda sum, array: zlib.adler32(np.ascontiguousarray(array).data, sum), arrays, 1)
 
 
 def _packed(names: Names) -> NDArray[np.uint8]:

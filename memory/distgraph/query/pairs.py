@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -100,6 +101,28 @@ def answer(
             if result.score is None and not result.unknown:
                 result.cut_short = str(error)
     return results
+
+
+def answer_each(
+    reader: Reader, pairs: Sequence[Any], options: Options, measure: Measuring
+) -> list[Relatedness | InputError]:
+    """The same, but a pair that cannot be used gets its error, and does not fail the others."""
+
+    def checked(pair: Any) -> Question | InputError:
+        try:
+            question = Question(
+                pair[0], pair[1], replace(options, role=pair[2]).role if pair[2] else options.role
+            )
+            with suppress(CutShortError):  # which `answer` reports
+                reader.read(question.source, "source")
+                reader.read(question.target, "target")
+        except InputError as error:
+            return error
+        return question
+
+    asked = list(map(checked, pairs))
+    results = iter(answer(reader, [each for each in asked if isinstance(each, Question)], options, measure))
+    return [each if isinstance(each, InputError) else next(results) for each in asked]
 
 
 def _portions(waiting: list[tuple[Pair, T]], options: Options) -> Iterator[list[tuple[Pair, T]]]:

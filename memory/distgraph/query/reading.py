@@ -9,8 +9,10 @@ from distgraph import budget
 from distgraph.errors import InputError, LimitError, ParserError, UnknownWordError
 from distgraph.query.bracketing import bracket
 from distgraph.query.english import AUXILIARIES, DROPPABLE, FUNCTION_WORDS
+from distgraph_ingest.cleaning.plain import Plain
 from distgraph_ingest.models import is_at_hand
-from distgraph_ingest.parsing.parsers import ParserChoice, lemmas, parse_text
+from distgraph_ingest.parsing.parsers import ParserChoice, dictionary, lemmas
+from distgraph_ingest.parsing.passages import parse_text
 from distgraph_ingest.tree import Join, Symbol, Tree, Word, bracketed, decode, words
 from distgraph_ingest.treebanks.brackets import read_brackets
 
@@ -153,7 +155,7 @@ class Reader:
             return (Word(" ".join(text.split())),), []
         forms = {symbol.form for symbol in symbols if isinstance(symbol, Word)}
         kept = forms | {part for form in forms for part in re.findall(r"\w+", form)}
-        plain = _PLAIN_WORD.findall(unicodedata.normalize("NFC", text).lower())
+        plain = _PLAIN_WORD.findall(Plain(text, dictionary(self._parser)).text.lower())
         lost = [word for word in plain if word not in kept and word not in DROPPABLE and not self._word(word)]
         return tuple(map(self._as_known, symbols)), lost
 

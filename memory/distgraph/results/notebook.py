@@ -1,5 +1,6 @@
 """Show results as tables in a notebook."""
 
+from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
 from html import escape
 from typing import Any, TypeVar
@@ -22,6 +23,14 @@ class Results(list[T]):
 
     def _repr_html_(self) -> str:
         return _html(self) or "<p>No results.</p>"
+
+
+class Page(Results[T]):
+    """Some of the results, and the `total` that there are."""
+
+    def __init__(self, results: Iterable[T] = (), total: int = 0) -> None:
+        super().__init__(results)
+        self.total = total
 
 
 def _fields(result: Any) -> dict[str, Any]:

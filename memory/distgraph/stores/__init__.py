@@ -5,6 +5,8 @@ import re
 
 from distgraph.errors import InputError
 from distgraph.stores.base import Store
+from distgraph.stores.sqlite.database import Transient
+from distgraph.stores.sqlite.file import SqliteFile
 from distgraph.stores.sqlite.store import SqliteStore
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]+)://", re.IGNORECASE)
@@ -26,4 +28,4 @@ def open_store(db: str | os.PathLike[str], name: str | None = None) -> Store:
             f'the name "{name}" picks one of the memories on a Neo4j server, but {os.fspath(db)} is a file, '
             "which holds one. Leave the name out, or use another file."
         )
-    return SqliteStore(db)
+    return SqliteStore(Transient() if db == Transient.address else SqliteFile(os.fspath(db)))

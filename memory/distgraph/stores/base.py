@@ -1,17 +1,47 @@
-"""What a store must do. It keeps documents as trees; every count is a sum over those trees."""
+"""What a store must do. It keeps documents with their trees; every count is a sum over those trees."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from distgraph.changes import Changes, Head
-from distgraph.errors import NotFoundError, StoreError
-from distgraph.results.documents import Outcome, Status, StoredDocument
-from distgraph_ingest.document import Analysed, Sentence
+from distgraph.errors import InputError, NotFoundError, StoreError
+from distgraph.results.documents import Outcome, Status
+from distgraph_ingest.document import Analysed, Header, Passage, Streamed
 
-FORMAT_VERSION = 1
+T = TypeVar("T")
+
+FORMAT_VERSION = 2
 LOG_LENGTH = 10_000  # commits that a reader may fall behind before it has to reload
+
+# Called just before a commit, with the token of the state before it and that of the state after.
+Announce = Callable[[str, str], None]
+
+
+def unannounced(before: str, after: str) -> None:
+    """For a writer that has no readers of its own."""
+
+
+class Record(NamedTuple):
+    """One version of a stored document. Its `key` is never used again. Format 1 did not count `passages`."""
+
+    key: int
+    sentences: int
+    passages: int | None
+    header: Header
+
+
+class Move(NamedTuple):
+    """A document, and the id and path that it is to have."""
+
+    record: Record
+    id: str
+    path: str | None
+
+    @property
+    def header(self) -> Header:
+        return self.record.header._replace(id=self.id, path=self.path)
 
 
 @dataclass(frozen=True)
@@ -24,10 +54,18 @@ class Quote:
     text: str
 
 
+class GoneError(StoreError):
+    """A document was replaced or forgotten while it was being read."""
+
+    def __str__(self) -> str:
+        return f'"{self.args[0]}" was replaced or forgotten while it was being read; try again'
+
+
 class Store(Protocol):
     """Safe to share between threads, and beside other processes that use the same address.
 
-    Opening one touches nothing. Until `create` is called, `head` is None and other calls are not made.
+    Opening one touches nothing. Until `create` or `fill` is called, `head` is None and other calls are not made.
+    One of an earlier format is read as it is, and any write first brings it up to date.
     """
 
     address: str  # for messages; it never holds credentials
@@ -38,47 +76,95 @@ class Store(Protocol):
     def create(self, settings: Mapping[str, Any]) -> Head:
         """Start a memory, unless one is there already. The head has whichever settings came first."""
 
-    def put(self, documents: Sequence[Analysed]) -> list[Outcome]:
-        """Publish documents with distinct ids, each whole or not at all, by the rule of `status`.
+    def put(self, documents: Sequence[Analysed], announce: Announce = unannounced) -> list[Outcome]:
+        """Publish small documents with distinct ids, each whole or not at all, by the rule of `status`."""
 
-        No lock that stops other writers or readers may be held while waiting for a document's next part.
-        """
+    def put_streamed(self, document: Streamed, announce: Announce = unannounced) -> Outcome:
+        """The same for one of any size. Nobody else is held up while its next part is awaited."""
 
-    def forget(self, ids: Sequence[str]) -> None:
+    def fill(self, settings: Mapping[str, Any], documents: Iterable[Streamed]) -> list[Outcome]:
+        """Make a memory of these documents, where there is none or an empty one. It gets all of them, or none."""
+
+    def move(self, moves: Sequence[Move], announce: Announce = unannounced) -> list[Move]:
+        """Give documents other ids. One that has changed, or whose new id is taken, is left out of the result."""
+
+    def forget(self, ids: Sequence[str], announce: Announce = unannounced) -> None:
         """Remove documents, or raise `missing` and remove none."""
+
+    def erase(self) -> str | None:
+        """Finish overwriting what has been removed, or say what prevents that."""
 
     def changes(self, since: Head | None) -> Changes:
         """What has been published since a state, which may be another store's."""
 
-    def documents(self, offset: int = 0, limit: int | None = None) -> list[StoredDocument]:
-        """Documents in order of id."""
+    def records(self, offset: int = 0, limit: int | None = None) -> list[Record]:
+        """Documents in order of id. With no limit, they are those of one state."""
 
-    def find(self, ids: Sequence[str]) -> dict[str, StoredDocument]:
+    def count(self) -> int:
+        """How many documents there are."""
+
+    def find(self, ids: Sequence[str]) -> dict[str, Record]:
         """Those of these documents that exist."""
 
-    def sentences(self, id: str) -> Iterator[list[Sentence]]:
-        """One version of a document, in parts of bounded size. Raises `missing` if there is none."""
+    def passages(self, record: Record, after: int = 0) -> Iterator[list[Passage]]:
+        """A document's passages, in parts of bounded size; those up to the position `after` may be left out.
+
+        Nothing is held between the parts, so this can end in `GoneError`.
+        """
 
     def quotes(self, places: Sequence[tuple[int, int]]) -> list[Quote | None]:
         """The sentence at each (document key, position), or None where it has been forgotten."""
 
-    def cache_path(self, head: Head) -> Path:
-        """Where a saved copy of the arrays belongs."""
+    def texts(self, keys: Sequence[int]) -> Iterator[tuple[int, str]]:
+        """The text of those of these documents that are still there, in pieces, each with its key."""
+
+    def holding_still(self, work: "Callable[[Store], T]") -> T:
+        """Call `work` with a store in which nothing changes. Writers may have to wait for it."""
+
+    def faults(self) -> list[str]:
+        """What is wrong with the store's own structure. Its documents are checked by reading them."""
+
+    def cache_path(self, head: Head) -> Path | None:
+        """Where a saved copy of the arrays belongs, if anywhere."""
 
     def close(self) -> None:
         """Release connections."""
 
 
-def status(old_digest: str | None, new_digest: str, sentences: int) -> Status:
-    """What a write does. A document with no sentences is not kept, though it still replaces an old one."""
-    if old_digest is None:
-        return "added" if sentences else "empty"
-    return "unchanged" if old_digest == new_digest else "replaced"
+def is_needless(old: Record | None, new: Analysed | Streamed) -> bool:
+    """Whether a write is to be passed over: the store has that content, or no longer has what it was to replace."""
+    digest = old.header.digest if old else None
+    return digest == new.header.digest or (bool(new.replaces) and digest != new.replaces)
+
+
+def unchanged(id: str, old: Record | None) -> Outcome:
+    """The outcome of a needless write."""
+    return Outcome(id, "unchanged", old.sentences if old else 0)
+
+
+def status(old: Record | None, sentences: int) -> Status:
+    """What any other write does. A document with no text is not kept, though it still replaces an old one."""
+    return "replaced" if old else "added" if sentences else "empty"
+
+
+def quoted(id: str, passages: Iterable[Passage], first: int, position: int) -> Quote | None:
+    """The sentence at a position, from consecutive passages that start with the sentence `first`."""
+    for passage in passages:
+        if first <= position < first + passage.size:
+            line, text, _ = passage.sentences()[position - first]
+            return Quote(id, position, line, text)
+        first += passage.size
+    return None
 
 
 def missing(ids: Sequence[str]) -> NotFoundError:
     """The error for ids that name no document."""
-    return NotFoundError("no document has the id " + " or ".join(f'"{id}"' for id in ids))
+    return NotFoundError("no document has the id " + " or ".join(f'"{id}"' for id in ids[:10]))
+
+
+def not_empty(address: str) -> InputError:
+    """The error for a `fill` of a memory that is in use."""
+    return InputError(f"{address} already holds documents; copy into an empty memory")
 
 
 def check_format(address: str, version: int) -> None:

@@ -10,8 +10,9 @@ from scipy.stats import spearmanr
 
 from distgraph.errors import InputError
 from distgraph.results.scores import Evaluation, Relatedness
-from distgraph.tabular.scoring import table_pairs
-from distgraph_ingest.reading.tables import Table
+from distgraph.tabular.scoring import row_pair
+from distgraph_ingest.errors import place
+from distgraph_ingest.reading.pairs import Table
 
 _NO_PARTNER = ("-1", "-1.0")
 _FIELDS = ("source", "target", "score", "role", "pair")
@@ -57,11 +58,20 @@ def compare(
 
 
 def table_ratings(table: Table, score_column: str = "score") -> list[Rated]:
-    """The rows of a file. One that cannot be used is refused by its line."""
-    ratings, pair = table.numbers(table.require(score_column, "--score-column")), table.column("pair")
+    """The rows of a file. One that cannot be used is refused by its line, as it would change the figures."""
+    column, pair = table.require(score_column, "--score-column"), table.column("pair")
+    if not table.filled:
+        raise InputError(f"{table.origin} has no ratings below its header")
+    triples = []
+    for row in table.filled:
+        if isinstance(triple := row_pair(table, row), InputError):
+            raise InputError(f"{place(table.origin, row.line)}: {triple}")
+        triples.append(triple)
     return [
-        Rated(source, target, rating, role, "" if pair is None else _pair_id(row[pair]))
-        for (source, target, role), rating, row in zip(table_pairs(table), ratings, table.rows, strict=True)
+        Rated(source, target, rating, role, "" if pair is None else _pair_id(row.cells[pair]))
+        for (source, target, role), rating, row in zip(
+            triples, table.numbers(column), table.filled, strict=True
+        )
     ]
 
 

@@ -1,15 +1,18 @@
 """Score a table of pairs, from a file or a DataFrame, and give it back with the results as further columns."""
 
+import io
 from collections.abc import Callable, Sequence
-from typing import Any, TextIO
+from dataclasses import dataclass
+from typing import Any
 
 from distgraph.errors import InputError
 from distgraph.options import ROLES
 from distgraph.results.scores import Relatedness
 from distgraph.tabular.spreadsheet import write_rows
-from distgraph_ingest.reading.tables import Table
+from distgraph_ingest.reading.pairs import Table
+from distgraph_ingest.reading.tables import Row
 
-Scoring = Callable[[list[tuple[str, str, str]]], Sequence[Relatedness]]
+Triple = tuple[str, str, str]  # a source, a target, and a role or ""
 
 _APPENDED = (
     *("measure", "score", "log_score", "activation", "distance", "unknown"),
@@ -17,33 +20,72 @@ _APPENDED = (
 )
 
 
-def table_pairs(table: Table) -> list[tuple[str, str, str]]:
-    """The source, target and role of each row. A row that cannot be scored is refused by its line."""
-    role = table.column("role")
-    pairs = [
-        (row[table.source], row[table.target], "" if role is None else row[role].strip().lower())
-        for row in table.rows
-    ]
-    for line, pair in zip(table.lines, pairs, strict=True):
-        for name, text in zip(("source", "target"), pair, strict=False):
-            if not text.strip():
-                raise InputError(
-                    f"{table.origin}, line {line}: the {name} is empty; fill it in, or remove the row"
-                )
-        if pair[2] not in ("", *ROLES):
-            raise InputError(
-                f'{table.origin}, line {line}: "{pair[2]}" is not a role; use {", ".join(ROLES)}'
+@dataclass
+class BadRow:
+    """A row that could not be scored, and why."""
+
+    line: int
+    error: str
+
+
+@dataclass
+class ScoredTable:
+    """A file of pairs, with a result for each row that is not blank."""
+
+    _table: Table
+    results: list[Relatedness | BadRow]
+
+    @property
+    def encoding(self) -> str:
+        return self._table.dialect.encoding
+
+    def to_bytes(self) -> bytes:
+        """The file as it was saved, with the results appended: its delimiter, decimal mark, encoding and blank rows."""
+        table, dialect, results = self._table, self._table.dialect, iter(self.results)
+        rows: list[list[Any]] = [[*table.columns, *_names(table.columns, (*_APPENDED, "error"))]]
+        for row in table.rows:
+            values = [None] * (len(_APPENDED) + 1) if row.is_blank else _row_values(next(results))
+            marked = (
+                str(each).replace(".", dialect.decimal_mark) if isinstance(each, float) else each
+                for each in values
             )
-    return pairs
+            rows.append([*row.cells, *marked])
+        write_rows(text := io.StringIO(), rows, table.delimiter, dialect.line_end)
+        return dialect.byte_order_mark + text.getvalue().encode(dialect.encoding, "backslashreplace")
 
 
-def write_scored(file: TextIO, table: Table, results: Sequence[Relatedness]) -> None:
-    """Write the table's own rows and columns, with its delimiter, and then the results."""
-    rows = ([*row, *_values(result)] for row, result in zip(table.rows, results, strict=True))
-    write_rows(file, [[*table.columns, *_names(table.columns)], *rows], table.delimiter)
+def score_table(
+    table: Table, score: Callable[[list[Triple]], Sequence[Relatedness | InputError]]
+) -> ScoredTable:
+    """A row that cannot be used does not fail the others."""
+    pairs = [row_pair(table, row) for row in table.filled]
+    scored = iter(score([pair for pair in pairs if not isinstance(pair, InputError)]))
+    results = (pair if isinstance(pair, InputError) else next(scored) for pair in pairs)
+    return ScoredTable(
+        table,
+        [
+            BadRow(row.line, f"line {row.line}: {result}") if isinstance(result, InputError) else result
+            for row, result in zip(table.filled, results, strict=True)
+        ],
+    )
 
 
-def score_frame(frame: Any, score: Scoring) -> Any:
+def row_pair(table: Table, row: Row) -> Triple | InputError:
+    """A row's source, target and role, or what is wrong with it."""
+    role = "" if (column := table.column("role")) is None else row.cells[column].strip().lower()
+    source, target = row.cells[table.source], row.cells[table.target]
+    if row.fault:
+        return InputError(row.fault)
+    if not (source.strip() and target.strip()):
+        return InputError(
+            f"the {'target' if source.strip() else 'source'} is empty; fill it in, or remove the row"
+        )
+    if role not in ("", *ROLES):
+        return InputError(f'"{role}" is not a role; use {", ".join(ROLES)}')
+    return source, target, role
+
+
+def score_frame(frame: Any, score: Callable[[list[Triple]], Sequence[Relatedness]]) -> Any:
     """A copy of a pandas DataFrame, with the results appended."""
     columns = {str(column).strip().lower(): column for column in frame.columns}
     for name in ("source", "target"):
@@ -60,18 +102,26 @@ def score_frame(frame: Any, score: Scoring) -> Any:
     rows = list(
         map(_values, score(list(chosen.astype(object).fillna("").itertuples(index=False, name=None))))
     )
-    return frame.assign(**{name: [row[at] for row in rows] for at, name in enumerate(_names(frame.columns))})
+    return frame.assign(
+        **{name: [row[at] for row in rows] for at, name in enumerate(_names(frame.columns, _APPENDED))}
+    )
 
 
-def _names(columns: Sequence[Any]) -> list[str]:
+def _names(columns: Sequence[Any], appended: Sequence[str]) -> list[str]:
     """Headers that overwrite none of the user's, such as a `score` column of ratings."""
     taken = {str(column).strip().lower() for column in columns}
     names = []
-    for name in _APPENDED:
+    for name in appended:
         while name in taken:
             name = f"distgraph_{name}"
         names.append(name)
     return names
+
+
+def _row_values(result: Relatedness | BadRow) -> list[Any]:
+    return (
+        [*[None] * len(_APPENDED), result.error] if isinstance(result, BadRow) else [*_values(result), None]
+    )
 
 
 def _values(result: Relatedness) -> list[Any]:

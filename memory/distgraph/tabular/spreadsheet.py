@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from typing import Any, TextIO
 
 _FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
-_NUMBER = re.compile(r"\s*[+-](\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?\s*%?\s*")
+_NUMBER = re.compile(r"\s*[+-](\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?\s*%?\s*|-inf")
 
 
-def write_rows(file: TextIO, rows: Iterable[Iterable[Any]], delimiter: str = ",") -> None:
+def write_rows(
+    file: TextIO, rows: Iterable[Iterable[Any]], delimiter: str = ",", line_end: str = "\n"
+) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe. None is an empty cell."""
-    csv.writer(file, delimiter=delimiter, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    csv.writer(file, delimiter=delimiter, lineterminator=line_end).writerows(map(_cell, row) for row in rows)
 
 
 def _cell(value: Any) -> Any:

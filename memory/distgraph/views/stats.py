@@ -7,10 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from distgraph.arrays.graph import Graph
-from distgraph.results.documents import Stats, StoredDocument
+from distgraph.results.documents import Stats
+from distgraph_ingest.document import Header
 
 
-def stats(graph: Graph, documents: Sequence[StoredDocument]) -> Stats:
+def stats(graph: Graph, documents: Sequence[Header]) -> Stats:
     """Count what is there now; a node that has been forgotten keeps its number, but has no edges."""
     edges = graph.tables["edges"]
     degrees = edges.lengths(np.arange(edges.height))

@@ -1,18 +1,21 @@
 """Carry documents from the pipeline into the store, and keep the arrays ready for the next query."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from distgraph.changes import Head
-from distgraph.errors import InputError
+from distgraph.errors import DistgraphError, InputError
 from distgraph.follower import Follower
-from distgraph.results.documents import Outcome, StoredDocument
+from distgraph.results.documents import Forgotten, Outcome
 from distgraph.settings import check_settings, new_settings
-from distgraph.stores.base import Store
-from distgraph_ingest.document import Analysed, Document, Sentence
+from distgraph.stores.base import Announce, Move, Store, status, unchanged
+from distgraph_ingest.document import Analysed, Document, Header, Streamed, Unchanged
 from distgraph_ingest.parsing.parsers import ParserChoice
+
+FindMoves = Callable[[list[Header]], list[Move]]  # given new documents, the stored ones that they really are
 
 _BULK = 5000  # sentences: after this many the arrays are saved at once, so that the first query is quick
 
@@ -35,107 +38,152 @@ class Writer:
         check_settings(self.settings, head.settings)
         return head
 
-    def learn(self, documents: Iterable[Document], progress: bool) -> list[Outcome]:
+    def learn(
+        self, documents: Iterable[Document], progress: bool, find_moves: FindMoves = lambda _: []
+    ) -> Iterator[Outcome]:
+        """Store documents, and yield each one's outcome once it is certain."""
         from distgraph_ingest.running.pipeline import analyse
 
-        head = self.store.head()
-        settings = check_settings(self.settings, head.settings) if head else new_settings(self.settings)
-        stored: dict[str, StoredDocument] = {}
-
-        def digests(ids: list[str]) -> dict[str, str]:
-            found = self.store.find(ids) if head else {}
-            stored.update(found)
-            return {id: document.digest for id, document in found.items()}
-
-        if settings.graph == "constituent":
-            checked = map(_with_structure, documents)
-            documents = list(checked) if isinstance(documents, Sequence) else checked
-        batches = analyse(
-            documents,
+        held = _Held(self.store, lambda headers: self._move(find_moves(headers)))
+        writes = analyse(
+            self._suitable(documents),
             self.parser,
-            stored=digests,
+            held=held,
             workers=self.workers,
             scheduler=self.scheduler,
             progress=progress,
             notify=self.notify,
         )
-        outcomes = []
-        with closing(batches):
-            for batch in batches:
-                written = iter(self._put([document for document in batch if isinstance(document, Analysed)]))
-                outcomes += [
-                    next(written)
-                    if isinstance(document, Analysed)
-                    else Outcome(
-                        document.id,
-                        "unchanged",
-                        stored[document.id].sentences if document.id in stored else 0,
-                    )
-                    for document in batch
-                ]
-        if head and all(outcome.status == "unchanged" for outcome in outcomes):
-            self.store.put([])  # a store clears up after a crashed writer when it is next written to
-        self._prepare(outcomes)
+        learned = 0
+        with closing(writes):
+            for write in writes:
+                for outcome in (
+                    self._put_streamed(write) if isinstance(write, Streamed) else self._put(write, held)
+                ):
+                    held.outcomes[outcome.id] = replace(outcome, status="unchanged")
+                    learned += outcome.sentences * (outcome.status in ("added", "replaced"))
+                    yield outcome
+        if not learned and self.store.head():
+            with self._committing() as announce:
+                self.store.put(
+                    [], announce
+                )  # a store clears up after a crashed writer when it is next written to
+        self.prepare(learned)
+
+    def preview(self, documents: Iterable[Document], find_moves: FindMoves) -> Iterator[Outcome]:
+        """What `learn` would do. Nothing is parsed, so a new document has 0 sentences."""
+        from distgraph_ingest.running.pipeline import preview
+
+        held = _Held(self.store, find_moves)
+        for each in preview(self._suitable(documents), self.parser, held, self.notify):
+            if isinstance(each, Unchanged):
+                yield held.outcome(each.id)
+            else:
+                id, has_text = each
+                yield Outcome(id, "replaced" if id in held.outcomes else status(None, has_text), 0)
+
+    def forget(self, ids: Sequence[str]) -> Forgotten:
+        forgotten = Forgotten(ids)
+        if ids:
+            with self._committing() as announce:
+                self.store.forget(ids, announce)
+                forgotten.warning = self._erase()
+        return forgotten
+
+    def prepare(self, sentences: int) -> None:
+        """After a write of so many, see to it that the first query need not build the arrays."""
+        if self.holds_arrays and sentences > _BULK:
+            self.follower.catch_up()
+
+    def _suitable(self, documents: Iterable[Document]) -> Iterable[Document]:
+        head = self.store.head()
+        settings = check_settings(self.settings, head.settings) if head else new_settings(self.settings)
+        if settings.graph != "constituent":
+            return documents
+        checked = map(_with_structure, documents)
+        return list(checked) if isinstance(documents, Sequence) else checked
+
+    def _put(self, write: list[Analysed | Unchanged], held: "_Held") -> list[Outcome]:
+        """Small documents, which share a commit."""
+        documents = [each for each in write if isinstance(each, Analysed)]
+        written = iter(self._written(partial(self.store.put, documents)) if documents else ())
+        return [next(written) if isinstance(each, Analysed) else held.outcome(each.id) for each in write]
+
+    def _put_streamed(self, document: Streamed) -> list[Outcome]:
+        """A large one, which is parsed as it goes in."""
+        from distgraph_ingest.running.pipeline import Withdrawn
+
+        with suppress(Withdrawn):
+            return self._written(lambda announce: [self.store.put_streamed(document, announce)])
+        return []
+
+    def _written(self, put: Callable[[Announce], list[Outcome]]) -> list[Outcome]:
+        self.create()
+        with self._committing() as announce:
+            outcomes = put(announce)
+            if any(outcome.status == "replaced" for outcome in outcomes):
+                self._erase()
         return outcomes
 
-    def forget(self, ids: Sequence[str], head: Head) -> None:
-        with self.follower.slow_write():
-            self.store.forget(list(dict.fromkeys(ids)))
-            self._after_commit(head, removed=True)
-
-    def copy_from(self, source: Store, head: Head) -> list[Outcome]:
-        if self.store.head() and self.store.documents(limit=1):
-            raise InputError(f"{self.store.address} already holds documents; copy into an empty memory")
-        check_settings(head.settings, self.store.create(head.settings).settings)
-        outcomes: list[Outcome] = []
-        small: list[Analysed] = []
-        waiting = 0
-        for document in source.documents():
-            copied = Analysed(document.id, document.digest, document.parser, source.sentences(document.id))
-            if document.sentences > _BULK:
-                outcomes += self._put([copied])
-                continue
-            small.append(copied._replace(parts=list(copied.parts)))
-            if (waiting := waiting + document.sentences) > _BULK:
-                outcomes += self._put(small)
-                small, waiting = [], 0
-        outcomes += self._put(small)
-        if (now := source.head()) is None or now.token != head.token:
-            self.notify(f"{source.address} changed during the copy, which may lack those changes")
-        self._prepare(outcomes)
-        return outcomes
-
-    def _put(self, documents: list[Analysed]) -> list[Outcome]:
-        if not documents:
+    def _move(self, moves: list[Move]) -> list[Move]:
+        if not moves:
             return []
-        head = self.create()
-        with ExitStack() as stack:
+        with self._committing() as announce:
+            return self.store.move(moves, announce)
 
-            def then_commit(parts: Iterable[list[Sentence]]) -> Iterator[list[Sentence]]:
-                yield from parts
-                stack.enter_context(self.follower.slow_write())
+    @contextmanager
+    def _committing(self) -> Iterator[Announce]:
+        """Until the arrays have caught up with this write, queries get the state before it, and do not wait."""
+        with self.follower.own_write() as announce:
+            yield announce
+            if self.follower.is_loaded:
+                self.follower.catch_up()
 
-            if not isinstance(documents[0].parts, list):  # a large document, which comes alone
-                documents = [documents[0]._replace(parts=then_commit(documents[0].parts))]
-            outcomes = self.store.put(documents)
-            self._after_commit(head, removed=any(outcome.status == "replaced" for outcome in outcomes))
-        return outcomes
+    def _erase(self) -> str | None:
+        """After a removal, leave its text in no file; or say why that has to wait."""
+        self.follower.scrub()
+        if warning := self.store.erase():
+            self.notify(warning)
+        return warning
 
-    def _after_commit(self, head: Head, removed: bool) -> None:
-        if removed:
-            self.follower.scrub(head)
-        if self.follower.is_loaded:
-            self.follower.catch_up()
 
-    def _prepare(self, outcomes: list[Outcome]) -> None:
-        learned = sum(outcome.sentences for outcome in outcomes if outcome.status != "unchanged")
-        if self.holds_arrays and learned > _BULK:
-            self.follower.catch_up()
+class _Held:
+    """Tells the pipeline which documents need no parsing: the store has them, or had them under an earlier path."""
+
+    def __init__(self, store: Store, move: FindMoves) -> None:
+        self._store, self._move = store, move
+        self.outcomes: dict[str, Outcome] = {}  # for each id that is stored: what adding it again comes to
+
+    def __call__(self, headers: list[Header]) -> set[str]:
+        if not (headers and self._store.head()):
+            return set()
+        found = self._store.find([header.id for header in headers])
+        for id, record in found.items():
+            self.outcomes.setdefault(id, unchanged(id, record))
+        moves = self._move([header for header in headers if header.id not in found])
+        self.outcomes |= {move.id: Outcome(move.id, "moved", move.record.sentences) for move in moves}
+        same = {new.id for new in headers if new.id in found and found[new.id].header.digest == new.digest}
+        return same | {move.id for move in moves}
+
+    def outcome(self, id: str) -> Outcome:
+        return self.outcomes.get(id) or unchanged(id, None)
 
 
 def _with_structure(document: Document) -> Document:
-    if document.format == "tokens":
+    if document.header.format == "tokens":
         raise InputError(
             "tokens have no trees to merge; start the memory with graph=cooccurrence (--graph cooccurrence)"
         )
     return document
+
+
+def collected(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    """All the outcomes of a write. If it fails, the error's `stored` has those that it did finish."""
+    finished: list[Outcome] = []
+    try:
+        for outcome in outcomes:
+            finished.append(outcome)
+    except DistgraphError as error:
+        error.stored = finished
+        raise
+    return finished

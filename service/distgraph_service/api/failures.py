@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from distgraph import DistgraphError, InputError, NotFoundError, ReadOnlyError, UnknownWordError
+from distgraph import DistgraphError, InputError, NotFoundError, Outcome, ReadOnlyError, UnknownWordError
 
 _STATUSES = ((InputError, 422), (NotFoundError, 404), (ReadOnlyError, 403), (DistgraphError, 503))
 _NAMES = {413: "too_large", 422: "invalid_input"}  # Python's own names for these differ between versions
@@ -22,11 +22,13 @@ class Failure(BaseModel):
     detail: str
     unknown: list[str] | None = None
     suggestions: dict[str, list[str]] | None = None
+    stored: list[Outcome] | None = None  # what a failed ingest did finish
 
 
 RESPONSES: dict[int | str, dict[str, Any]] = {
     status: {"model": Failure, "description": description}
     for status, description in {
+        400: "The body is cut off, or is no multipart form.",
         401: "The API key is missing or wrong.",
         403: "The memory is read-only, or the request came from another site.",
         404: "No such document or word.",
@@ -50,7 +52,8 @@ def install(app: FastAPI) -> None:
     async def ours(_: Request, error: DistgraphError) -> Response:
         if isinstance(error, UnknownWordError):
             return failure(404, str(error), unknown=error.unknown, suggestions=error.suggestions)
-        return failure(next(status for kind, status in _STATUSES if isinstance(error, kind)), str(error))
+        status = next(status for kind, status in _STATUSES if isinstance(error, kind))
+        return failure(status, str(error), stored=error.stored or None)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:

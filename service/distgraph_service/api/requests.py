@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from distgraph import InputError
 from distgraph.options import Measure, Options, OptionValues, Role, Weights
+from distgraph_ingest.reading.files import check_encoding, decoded
 
 T = TypeVar("T")
 
@@ -47,14 +48,20 @@ def media_type(request: Request) -> str:
     return _content_type(request).get_content_type()
 
 
-def read_text(request: Request, body: bytes) -> str:
-    """A body as text, in the charset that the request names."""
-    charset = _content_type(request).get_content_charset("utf-8")
+def charset(request: Request) -> str:
+    """How the request says that its body is encoded."""
+    return _content_type(request).get_content_charset("utf-8")
+
+
+def read_text(body: bytes, encoding: str) -> str:
+    """A body as text. A byte-order mark overrules `encoding`."""
     try:
-        return body.decode(charset)
-    except (ValueError, LookupError) as error:
+        check_encoding(encoding)
+        return "".join(decoded([body] if body else [], encoding, "the body"))
+    except InputError as error:
         raise InputError(
-            f"the body is not {charset} text; name its encoding, as in text/plain; charset=cp1252"
+            f"the body is not {encoding} text. Name its encoding, as in text/plain; charset=cp1252, "
+            "or upload it as multipart/form-data."
         ) from error
 
 
@@ -69,8 +76,13 @@ def read_json(request: Request, body: bytes, shape: TypeAdapter[T]) -> T:
 
 
 def documented_body(**schemas: Any) -> dict[str, Any]:
-    """OpenAPI for a body that the endpoint reads itself. Keywords: `json`, and `plain` or `csv` for text."""
-    types = {"json": "application/json", "plain": "text/plain", "csv": "text/csv"}
+    """OpenAPI for a body that the endpoint reads itself. Keywords: `json`, `form`, `plain` and `csv`."""
+    types = {
+        "json": "application/json",
+        "plain": "text/plain",
+        "csv": "text/csv",
+        "form": "multipart/form-data",
+    }
     return {
         "requestBody": {
             "required": True,

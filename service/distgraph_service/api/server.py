@@ -47,10 +47,8 @@ def serve(memory: Memory, access: Access, listening: socket.socket, say: Callabl
         create_app(memory, access), log_level="warning", access_log=False, server_header=False
     )
     say(f"Serving {memory.address} at {url} (API reference: {url}/docs)")
-    if "://" in memory.address:
-        from distgraph.stores.neo4j.browser import browser_link
-
-        say(f"Neo4j Browser: {browser_link(memory.address)}")
+    if link := memory.browser_link():
+        say(f"Neo4j Browser: {link}")
     sys.setswitchinterval(0.001)  # so that a thread that is busy in Python holds up the others for less long
     threading.Thread(target=_warm_up, args=(memory,), daemon=True).start()
     with suppress(KeyboardInterrupt):

@@ -13,7 +13,7 @@ import click
 
 from distgraph import DistgraphError
 from distgraph_service.cli import commands
-from distgraph_service.cli.output import say
+from distgraph_service.cli.output import outcome_lines, say
 
 
 class _Commands(click.Group):
@@ -35,6 +35,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly
         except (DistgraphError, OSError) as error:
+            if stored := getattr(error, "stored", None):
+                say("\n".join(outcome_lines(stored, dry_run=bool(ctx.meta.get("dry_run")))))
             say(f"error: {error}")
             sys.exit(1)
 

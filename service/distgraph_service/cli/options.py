@@ -67,6 +67,29 @@ def query_options(*names: str) -> Decorator:
     return together(*(_from_field(field) for field in fields(Options) if field.name in names or not names))
 
 
+def _key_values(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any] | None:
+    """A key that is given several times has a list."""
+    values: dict[str, list[str]] = {}
+    for key, equals, value in (pair.partition("=") for pair in pairs):
+        if not (equals and key.strip()):
+            raise click.BadParameter(f'"{key}" is not KEY=VALUE')
+        values.setdefault(key.strip(), []).append(value)
+    return {key: own if len(own) > 1 else own[0] for key, own in values.items()} or None
+
+
+def _noted(context: click.Context, parameter: click.Parameter, value: bool) -> bool:
+    context.meta[str(parameter.name)] = value  # for the report of an error
+    return value
+
+
+dry_run_option = click.option("--dry-run", is_flag=True, callback=_noted, help="Only say what would happen.")
+where_option = click.option(
+    "--where",
+    metavar="CONDITION",
+    multiple=True,
+    callback=lambda _, __, conditions: conditions or None,
+    help="Only documents whose metadata meets this, as in 'year>=1990'. Repeat it for more.",
+)
 pull_option = click.option("--pull", is_flag=True, help="Answer from Neo4j without holding the graph.")
 encoding_option = click.option(
     "--encoding", default="utf-8", show_default=True, help="How the files are encoded."
@@ -85,15 +108,26 @@ pairs_file_options = together(
     click.option("--target-column", metavar="NAME", help="The column of targets.  [default: target]"),
     encoding_option,
 )
+worker_options = together(
+    click.option("--workers", type=click.IntRange(1), help="Parsing processes.  [default: one a core]"),
+    click.option("--scheduler", metavar="ADDRESS", help="Parse on this Dask cluster."),
+)
 ingest_options = together(
     click.option(
-        "--format", type=click.Choice(FORMATS), help="What the files hold.  [default: by extension]"
+        "--format",
+        type=click.Choice(FORMATS),
+        metavar="NAME",
+        help=f"What the files hold: {', '.join(FORMATS)}.  [default: by their names and first lines]",
     ),
     encoding_option,
     click.option("--text-column", metavar="NAME", help="Where a row has its text.  [default: text]"),
     click.option("--id-column", metavar="NAME", help="Where a row has its id.  [default: id]"),
+    click.option("--metadata-columns", metavar="A,B", multiple=True, help="A row's other columns to keep."),
+    click.option(
+        "--metadata", metavar="KEY=VALUE", multiple=True, callback=_key_values, help="For every document."
+    ),
+    click.option("--sync", is_flag=True, help="Forget the documents whose file or row is gone."),
     parser_options,
-    click.option("--workers", type=click.IntRange(1), help="Parsing processes.  [default: one a core]"),
-    click.option("--scheduler", metavar="ADDRESS", help="Parse on this Dask cluster."),
+    worker_options,
     *map(_from_field, fields(Settings)),
 )

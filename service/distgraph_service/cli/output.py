@@ -3,13 +3,17 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import is_dataclass
 from functools import wraps
 from typing import Any
 
 import click
 
+from distgraph import Outcome
+
+_LISTED = 20
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -19,12 +23,7 @@ def printing(show: Callable[[Any], Iterable[str]]) -> Callable[[Callable[..., An
     def decorate(command: Callable[..., Any]) -> Callable[..., None]:
         @wraps(command)
         def run(*args: Any, as_json: bool, **kwargs: Any) -> None:
-            result = command(*args, **kwargs)
-            if as_json:
-                print_json(result)
-            else:
-                for line in show(result):
-                    click.echo(harmless(line))
+            print_result(command(*args, **kwargs), as_json, show)
 
         return json_option(run)
 
@@ -32,6 +31,32 @@ def printing(show: Callable[[Any], Iterable[str]]) -> Callable[[Callable[..., An
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def print_result(result: Any, as_json: bool, show: Callable[[Any], Iterable[str]]) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        for line in show(result):
+            click.echo(harmless(line))
+
+
+def outcome_lines(outcomes: Sequence[Outcome], dry_run: bool = False) -> Iterator[str]:
+    """What a write did to each document; or if there are many, how many it did what to, and which are gone."""
+    listed = outcomes
+    if len(outcomes) > _LISTED:
+        statuses = Counter(done.status for done in outcomes)
+        yield ", ".join(f"{counted(number, 'document')} {status}" for status, number in statuses.items())
+        listed = [done for done in outcomes if done.status in ("gone", "forgotten")][
+            : None if dry_run else _LISTED
+        ]
+    sizes = ["" if dry_run and not done.sentences else counted(done.sentences, "sentence") for done in listed]
+    yield from table((), [(done.status, size, done.id) for done, size in zip(listed, sizes, strict=True)])
+    learned = sum(done.sentences for done in outcomes if done.status in ("added", "replaced"))
+    if dry_run:
+        yield "This was a dry run: nothing was changed."
+    else:
+        yield f"Learned {counted(learned, 'sentence')}." if learned else "Nothing was learned."
 
 
 def print_json(result: Any) -> None:

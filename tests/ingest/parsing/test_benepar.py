@@ -5,8 +5,9 @@ from importlib.util import find_spec
 import pytest
 
 from distgraph_ingest.errors import ParserError
-from distgraph_ingest.parsing.parsers import ParserChoice, parse_text
-from distgraph_ingest.reading.sources import text_document
+from distgraph_ingest.parsing.parsers import ParserChoice
+from distgraph_ingest.parsing.passages import parse_text
+from distgraph_ingest.reading.documents import text_document
 from distgraph_ingest.tree import decode, words
 from tests.ingest.support import run
 from tests.support import A, B
@@ -68,8 +69,8 @@ def choice(tmp_path_factory):
 def test_benepar_gives_the_trees_and_roles_that_spacy_does(choice):
     text = f"{A}  {B.replace(' ', chr(10), 1)}\n\n \n"
     (document,) = run([text_document(text)], choice=choice)
-    assert document.parts == parse_text(text, choice) == parse_text(text, ParserChoice())
-    assert document.parser.startswith("benepar tiny0+")
+    assert document.sentences == parse_text(text, choice) == parse_text(text, ParserChoice())
+    assert document.header.parser.startswith("benepar tiny0+")
 
 
 @needs_benepar

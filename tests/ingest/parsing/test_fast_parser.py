@@ -8,15 +8,16 @@ import pytest
 from spacy.strings import hash_string
 
 from distgraph_ingest.errors import InputError, ParserError
+from distgraph_ingest.formats.prose import paragraphs
 from distgraph_ingest.grammar.english import english
 from distgraph_ingest.grammar.lemmatiser import TABLE_KEYS
 from distgraph_ingest.models import fetch_model
 from distgraph_ingest.parsing import parsers
 from distgraph_ingest.parsing.fast import encoder
 from distgraph_ingest.parsing.fast.parser import FastParser
-from distgraph_ingest.parsing.parsers import ParserChoice, lemmas, parse_text
+from distgraph_ingest.parsing.parsers import ParserChoice, lemmas
+from distgraph_ingest.parsing.passages import parse_text
 from distgraph_ingest.parsing.spacy_parser import SpacyParser, load_pipeline
-from distgraph_ingest.reading.prose import paragraphs
 from tests.support import A, B, C, shared
 
 AWKWARD = [
@@ -95,7 +96,9 @@ def test_only_prose_imports_spacy():
     script = """
 import sys
 from distgraph_ingest.grammar.english import english
-from distgraph_ingest.parsing.parsers import ParserChoice, lemmas, parser_name
+from distgraph_ingest.parsing.parsers import ParserChoice
+from distgraph_ingest.parsing.parsers import lemmas
+from distgraph_ingest.parsing.parsers import parser_name
 from distgraph_ingest.treebanks.penn import read_penn
 import distgraph_ingest.running.pipeline
 assert lemmas("knives", ParserChoice()) and parser_name(ParserChoice())

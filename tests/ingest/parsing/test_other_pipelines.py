@@ -5,8 +5,9 @@ import spacy
 from spacy.training import Example
 
 from distgraph_ingest.errors import ParserError
-from distgraph_ingest.parsing.parsers import ParserChoice, parse_text
-from distgraph_ingest.reading.sources import text_document
+from distgraph_ingest.parsing.parsers import ParserChoice
+from distgraph_ingest.parsing.passages import parse_text
+from distgraph_ingest.reading.documents import text_document
 from distgraph_ingest.tree import Join, bracketed, decode
 from tests.ingest.support import run
 
@@ -44,11 +45,11 @@ def french(tmp_path_factory):
 
 def test_a_universal_pipeline_gives_our_shapes_and_roles(french):
     (document,) = run([text_document("\n\n".join(GOLD))], choice=french)
-    first, second = (decode(sentence.tree) for sentence in document.parts)
+    first, second = (decode(sentence.tree) for sentence in document.sentences)
     assert [bracketed(first), bracketed(second)] == ["(chef ((couper pain) (avec couteau)))", "(pain frais)"]
     relations = [symbol.relation for symbol in first + second if isinstance(symbol, Join)]
     assert relations == ["object", "complement", "preposition", "subject", "predicate"]
-    assert document.parser.startswith("spacy fr_pipeline-0.0.0+")
+    assert document.header.parser.startswith("spacy fr_pipeline-0.0.0+")
 
 
 def test_a_pipeline_with_no_parser_is_refused(tmp_path):

@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from distgraph_ingest.parsing.parsers import ParserChoice, parse_text
-from distgraph_ingest.reading.prose import MAX_PASSAGE, paragraphs
-from distgraph_ingest.reading.sources import text_document
+from distgraph_ingest.formats.elements import MAX_PASSAGE
+from distgraph_ingest.formats.prose import paragraphs
+from distgraph_ingest.parsing.parsers import ParserChoice
+from distgraph_ingest.parsing.passages import parse_text
+from distgraph_ingest.reading.documents import text_document
 from distgraph_ingest.tree import Join, Relation, Word, bracketed, decode
 from tests.ingest.support import run, sentences, trees
 from tests.support import ROOT, A, B
@@ -49,7 +51,7 @@ def test_roles(text, joins):
 
 
 def test_layout_changes_nothing():
-    assert sentences("\ufeffThe chef sli\xadced\r\n  the\xa0bread with\ra knife.\r\n") == sentences(A)
+    assert trees("\ufeffThe chef sli\xadced\r\n  the\xa0bread with\ra knife.\r\n") == [TREE_A]
 
 
 def test_typography_changes_the_text_and_not_the_tree():
@@ -59,7 +61,7 @@ def test_typography_changes_the_text_and_not_the_tree():
 
 
 def test_terminal_colours_are_not_words():
-    assert sentences(f"\x1b[1;32m{A} \x1b[0m") == sentences(A)
+    assert trees(f"\x1b[1;32m{A} \x1b[0m") == [TREE_A]
 
 
 def test_accents_are_composed():
@@ -68,7 +70,9 @@ def test_accents_are_composed():
 
 @pytest.mark.parametrize("text", ["", " \n\t\n", "... ?! --"])
 def test_nothing_to_learn(text):
-    assert sentences(text) == []
+    assert [(sentence.text, sentence.tree) for sentence in sentences(text)] == [(text, "")] * bool(
+        text.strip()
+    )
 
 
 def test_a_sentence_has_the_line_of_its_paragraph():
@@ -88,15 +92,17 @@ def test_in_lines_each_line_is_one_sentence():
 
 def test_one_huge_line_is_cut_only_between_sentences():
     (document,) = run([text_document(f"{A} " * 30_000)])
-    assert len(document.parts) == 30_000
-    assert {(sentence.text, bracketed(decode(sentence.tree))) for sentence in document.parts} == {(A, TREE_A)}
+    assert len(document.sentences) == 30_000
+    assert {(sentence.text, bracketed(decode(sentence.tree))) for sentence in document.sentences} == {
+        (A, TREE_A)
+    }
 
 
 def test_a_run_without_punctuation_is_split_and_reported():
     middle = " ".join(random.Random(0).choices(["stone", "river", "green", "walk", "under"], k=5000))
     notices = []
     (document,) = run([text_document(f"\n\n{A} {middle} {B}", "d")], notices=notices)
-    first, *between, last = document.parts
+    first, *between, last = document.sentences
     assert [bracketed(decode(first.tree)), bracketed(decode(last.tree))] == [TREE_A, TREE_B]
     assert " ".join(sentence.text for sentence in between) == middle
     assert len(notices) == 1
@@ -114,8 +120,9 @@ def test_a_title_is_not_taken_for_the_end_of_a_sentence():
 def test_cuts_depend_on_the_paragraph_alone(rng, size):
     vocabulary = ["word", "Word", "end.", "and,", "x" * 5000]
     words = rng.choices(vocabulary, [1000, 30, rng.choice([0, 1, 50]), rng.choice([0, 9]), 0.3], k=3000)
-    wrapped = "".join(word + rng.choice([" ", "\n", "  ", " \n "]) for word in words)
+    wrapped = "".join(word + rng.choices([" ", "\n", "  ", " \n "], [40, 1, 9, 1])[0] for word in words)
     pieces = list(paragraphs(wrapped[start : start + size] for start in range(0, len(wrapped), size)))
+    pieces = [piece._replace(text=piece.text.replace("\n", " ")) for piece in pieces]
     assert pieces == list(paragraphs([" ".join(words)]))
     assert "".join(piece.text for piece in pieces).replace(" ", "") == "".join(words)
     assert max(len(piece.text) for piece in pieces) <= MAX_PASSAGE + 1

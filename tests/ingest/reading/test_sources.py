@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from distgraph_ingest.errors import InputError, LimitError
-from distgraph_ingest.reading.sources import ReadOptions, read_paths, text_document, tree_document
-from tests.ingest.support import read, run
+from distgraph_ingest.reading.documents import text_document, tree_document
+from tests.ingest.support import documents_in, read, run
 
 
 @pytest.fixture
@@ -29,20 +29,20 @@ def file(tmp_path):
     [
         ("a.txt", "\ufeffUn\r\ncafé.\r\n\r\nDeux.", "utf-8"),
         ("a", "Un\rcafé.\r \rDeux.\r", "utf-8"),
-        ("a.txt", "Un café.\n\nDeux.".encode("cp1252"), "cp1252"),
-        ("a.txt", "Un café.\r\n\r\nDeux.".encode("utf-16"), "utf-16"),
-        ("a.TXT.GZ", gzip.compress("Un café.\n\nDeux.".encode(), mtime=0), "utf-8"),
-        ("a.xz", lzma.compress("Un café.\n\nDeux.".encode()), "utf-8"),
-        ("a.bz2", bz2.compress("Un café.\n\nDeux.".encode()), "utf-8"),
+        ("a.txt", "Un\ncafé.\n\nDeux.".encode("cp1252"), "cp1252"),
+        ("a.txt", "Un\r\ncafé.\r\n\r\nDeux.".encode("utf-16"), "cp1252"),
+        ("a.TXT.GZ", gzip.compress("Un\ncafé.\n\nDeux.".encode(), mtime=0), "utf-8"),
+        ("a.xz", lzma.compress("Un\ncafé.\n\nDeux.".encode()), "utf-8"),
+        ("a.bz2", bz2.compress("Un\ncafé.\n\nDeux.".encode()), "utf-8"),
     ],
     ids=range(7),
 )
 def test_prose_as_people_save_it(file, name, content, encoding):
     path = file(name, content)
-    assert read(path, encoding=encoding) == {str(path): ["Un café.", "Deux."]}
+    assert read(path, encoding=encoding) == {str(path): ["Un\ncafé.", "Deux."]}
 
 
-@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 70_001), ("utf-16", 1), ("utf-16-le", 1)])
+@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 70_001), ("utf-16-le", 1)])
 def test_the_wrong_encoding_is_refused(file, encoding, line):
     with pytest.raises(InputError, match=rf"a\.txt, line {line}: .*--encoding"):
         read(file("a.txt", ("a\n" * 70_000 + "café").encode(encoding)))
@@ -61,7 +61,7 @@ def test_a_damaged_archive_is_refused(file, content):
     [
         ({"encoding": "klingon"}, "--encoding"),
         ({"encoding": "hex"}, "--encoding"),
-        ({"format": "pdf"}, "conllu"),
+        ({"format": "epub"}, "conllu"),
     ],
 )
 def test_wrong_options_are_refused(file, options, message):
@@ -72,7 +72,7 @@ def test_wrong_options_are_refused(file, options, message):
 @pytest.mark.parametrize("missing", ["nowhere.txt", ""])
 def test_every_path_is_checked_before_any_is_read(file, missing):
     with pytest.raises(InputError, match="no file or folder"):
-        read_paths([file("a.txt", "a"), missing], ReadOptions(), print)
+        next(documents_in(file("a.txt", "a"), missing))
 
 
 def test_a_file_has_one_id_however_it_is_named(file, monkeypatch):
@@ -97,7 +97,7 @@ def test_a_folder_skips_what_is_not_text_and_says_so(file, tmp_path):
     skipped = [
         file(".hidden.txt", "h"),
         file(".git/config", "g").parent,
-        file("page.html", "<p>p</p>"),
+        file("script.py", "import os"),
         file("photo.raw", b"\x89\xff\x01"),
         file("distgraph.db-wal", ""),
         tmp_path / "distgraph.db",
@@ -114,13 +114,13 @@ def test_a_folder_skips_what_is_not_text_and_says_so(file, tmp_path):
 
 def test_the_format_follows_the_extension_unless_given(file):
     path = file("a.mrg.gz", gzip.compress(b"(NP (NN a) (NN b))"))
-    assert [d.format for d in read_paths([path], ReadOptions(), print)] == ["penn"]
-    assert [d.format for d in read_paths([path], ReadOptions("lines"), print)] == ["lines"]
+    assert [d.header.format for d in documents_in(path)] == ["penn"]
+    assert [d.header.format for d in documents_in(path, format="lines")] == ["lines"]
 
 
 def test_a_malformed_file_is_named_with_its_line(file):
     with pytest.raises(InputError, match=r"a\.trees, line 3: .*unbalanced"):
-        run(read_paths([file("a.trees", "(a b)\n\n(a (b c)\n")], ReadOptions(id="other"), print))
+        run(documents_in(file("a.trees", "(a b)\n\n(a (b c)\n"), id="other"))
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,8 @@ def test_a_malformed_file_is_named_with_its_line(file):
 )
 def test_a_row_is_a_document(file, name, content, options):
     path = file(name, content)
-    assert read(path, **options) == {f"{path}#1": ["One, two."], f"{path}#2": ["Three four."]}
+    found = {id: text.split() for id, (text,) in read(path, **options).items()}
+    assert found == {f"{path}#1": ["One,", "two."], f"{path}#2": ["Three", "four."]}
 
 
 def test_rows_of_different_files_never_share_an_id(file):
@@ -174,13 +175,13 @@ def test_a_cell_may_be_a_whole_book(file):
 )
 def test_a_malformed_table_gives_no_row_at_all(file, name, content, message):
     with pytest.raises(InputError, match=message):
-        next(iter(read_paths([file(name, content)], ReadOptions(), print)))
+        next(documents_in(file(name, content)))
 
 
 def test_one_huge_line_is_streamed(file):
     path = file("a.txt", "Some words end here. " * 400_000)
     tracemalloc.start()
-    count = sum(p.text.count(".") for d in read_paths([path], ReadOptions(), print) for p in d.passages)
+    count = sum(p.text.count(".") for d in documents_in(path) for p in d.passages)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 400_000

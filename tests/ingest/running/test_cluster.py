@@ -7,7 +7,7 @@ import pytest
 
 from distgraph_ingest.errors import InputError, ParserError
 from distgraph_ingest.parsing.parsers import ParserChoice
-from distgraph_ingest.reading.sources import text_document
+from distgraph_ingest.reading.documents import text_document
 from distgraph_ingest.running import workers
 from distgraph_ingest.running.pipeline import analyse
 from tests.ingest.support import run
@@ -45,13 +45,11 @@ def test_a_cluster_gives_the_same_trees_though_a_worker_is_killed(cluster, monke
     monkeypatch.setattr("distgraph_ingest.running.batches.TASK_WORK", 2000)
     documents = [text_document(f"{A} {B}\n\n{C}\n\n" * 400, "d")]
     found = []
-    for (document,) in analyse(
-        documents, ParserChoice(), stored=lambda _: {}, scheduler=address, notify=print
-    ):
+    for document in analyse(documents, ParserChoice(), held=lambda _: (), scheduler=address, notify=print):
         for part in document.parts:
             processes[0].kill()
             found += part
-    assert found == run(documents, workers=1)[0].parts
+    assert found == run(documents, workers=1)[0].passages
 
 
 def test_an_absent_scheduler_is_explained(monkeypatch):

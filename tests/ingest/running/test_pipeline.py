@@ -10,7 +10,7 @@ import pytest
 from distgraph_ingest.document import Unchanged
 from distgraph_ingest.errors import InputError, ParserError
 from distgraph_ingest.parsing.parsers import ParserChoice
-from distgraph_ingest.reading.sources import text_document, tree_document
+from distgraph_ingest.reading.documents import text_document, tree_document
 from distgraph_ingest.running import analysis
 from distgraph_ingest.running.pipeline import analyse
 from distgraph_ingest.running.workers import LocalWorkers
@@ -24,11 +24,11 @@ SCRIPT = """
 import sys, time
 from distgraph_ingest.parsing.parsers import ParserChoice
 from distgraph_ingest.running.pipeline import analyse
-from distgraph_ingest.reading.sources import tree_document
+from distgraph_ingest.reading.documents import tree_document
 print("started", flush=True)
 documents = (tree_document([f"(eat {'x' * 99}{n})"] * 3000) for n in range(int(sys.argv[1])))
 try:
-    for write in analyse(documents, ParserChoice(), stored=lambda ids: {}, workers=2, notify=print):
+    for write in analyse(documents, ParserChoice(), held=lambda ids: (), workers=2, notify=print):
         print("wrote", flush=True)
 except KeyboardInterrupt:
     sys.exit(130)
@@ -36,7 +36,7 @@ except KeyboardInterrupt:
 
 
 def writes(documents, **options):
-    return analyse(documents, ParserChoice(), stored=lambda ids: {}, notify=print, **options)
+    return analyse(documents, ParserChoice(), held=lambda ids: (), notify=print, **options)
 
 
 def test_a_stored_document_is_not_parsed_again(monkeypatch):
@@ -59,11 +59,11 @@ def test_the_digest_covers_content_lines_and_format():
         ("a", "lines"),
     ]
     found = run([text_document(text, None, format) for text, format in documents])
-    assert len({document.digest for document in found}) == len(documents)
-    assert [document.parser for document in found[2:5]] == [
+    assert len({document.header.digest for document in found}) == len(documents)
+    assert [document.header.parser for document in found[2:5]] == [
         "trees",
         "tokens",
-        "spacy en_core_web_sm-3.8.0 rules-1",
+        "spacy en_core_web_sm-3.8.0 rules-2",
     ]
 
 
@@ -71,14 +71,16 @@ def test_one_id_several_times_in_a_run_ends_with_the_last():
     held = {}
     run([text_document(A, "d")], held)
     found = run([text_document(text, "d") for text in (C, C, A, A)], held)
-    assert [d.parts[0].text if d != Unchanged("d") else None for d in found] == [C, None, A, None]
+    assert [d.passages[0].text if d != Unchanged("d") else None for d in found] == [C, None, A, None]
 
 
 def test_small_documents_share_writes_and_look_ups():
     asked = []
     documents = (tree_document([tree], str(number)) for number, tree in enumerate(MANY[:2500]))
-    found = list(analyse(documents, ParserChoice(), stored=lambda ids: asked.append(ids) or {}, notify=print))
-    assert [document.id for write in found for document in write] == list(map(str, range(2500)))
+    found = list(
+        analyse(documents, ParserChoice(), held=lambda headers: asked.append(headers) or (), notify=print)
+    )
+    assert [document.header.id for write in found for document in write] == list(map(str, range(2500)))
     assert len(found) == len(asked) == 3
 
 
@@ -87,13 +89,11 @@ def test_a_large_document_comes_alone_in_lazy_bounded_parts():
         iter([tree_document(["a"]), tree_document(MANY), tree_document(MANY), tree_document(["b"])])
     )
     next(stream)
-    (large,) = next(stream)
-    assert not isinstance(large.parts, list)
-    parts = list(large.parts)
+    parts = list(next(stream).parts)
     assert max(map(len, parts)) <= 4000
     assert [sentence.text for part in parts for sentence in part] == MANY
     next(stream)  # its parts are never read
-    assert next(stream)[0].parts[0][0].text == "b"
+    assert next(stream)[0].passages[0].text == "b"
 
 
 @pytest.mark.parametrize("bad", [["(a"], [*MANY, "(a"]], ids=["small", "large"])
@@ -104,7 +104,7 @@ def test_a_list_is_refused_whole(bad):
 
 def test_a_stream_gives_what_came_before_the_fault():
     stream = writes(iter([tree_document(["a"], "good"), tree_document(["(a"]), tree_document(["b"])]))
-    assert [document.id for document in next(stream)] == ["good"]
+    assert [document.header.id for document in next(stream)] == ["good"]
     with pytest.raises(InputError, match="unbalanced"):
         next(stream)
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from distgraph_ingest.errors import InputError, LimitError
-from distgraph_ingest.reading.sources import tree_document
+from distgraph_ingest.reading.documents import tree_document
 from distgraph_ingest.tree import bracketed, decode, encode, words
 from distgraph_ingest.treebanks.brackets import MAX_DEPTH, read_brackets
 from tests.ingest.support import run, sentences, trees

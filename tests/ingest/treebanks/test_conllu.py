@@ -87,7 +87,7 @@ def test_any_tree_keeps_each_content_word_that_the_conllu_library_reads(rng, siz
     text = conllu(
         *(f"F{id} l{id} {rng.choice(tags)} {heads[id]} {rng.choice(LABELS)}" for id in sorted(heads))
     )
-    found = [decode(sentence.tree) for sentence in sentences(text, "conllu")]
+    found = [decode(sentence.tree) for sentence in sentences(text, "conllu") if sentence.tree]
     expected = [token["lemma"] for token in reference.parse(text)[0] if token["upos"] in KEPT]
     assert sorted(word for tree in found for word in words(tree)) == sorted(expected)
     assert all(len(fold(tree, str, lambda *_: "")) == 1 for tree in found)

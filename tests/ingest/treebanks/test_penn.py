@@ -75,6 +75,7 @@ def test_a_treebank_file():
     assert [(sentence.line, sentence.text) for sentence in found] == [
         (3, "The loaves (rye) were sliced by a well-known chef."),
         (10, "bread"),
+        (10, "It is"),
     ]
     assert trees(TREEBANK, "penn") == ["((loaf rye) (slice (by (well-known chef))))", "bread"]
 
@@ -86,7 +87,7 @@ def test_the_binary_tree_has_every_word_and_bracket_that_nltk_reads(tree):
     for number, place in enumerate(tree.treepositions("leaves")):
         tree[place] = f"w{number}"
     kept = {word for word, tag in tree.pos() if tag in TAGS[:7]}
-    found = [decode(encoded) for _, encoded in read_penn(str(tree), english())]
+    found = [decode(encoded) for _, encoded in read_penn(str(tree), english()) if encoded]
     ours = set()
 
     def join(left, right, _):

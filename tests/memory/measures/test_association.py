@@ -20,7 +20,8 @@ from distgraph.measures.association import formula, shortlist
 from distgraph.measures.association.parts import parts as parts_of
 from distgraph.options import Options
 from distgraph.query.ranking import best_targets
-from distgraph_ingest.parsing.parsers import ParserChoice, parse_text
+from distgraph_ingest.parsing.parsers import ParserChoice
+from distgraph_ingest.parsing.passages import parse_text
 from distgraph_ingest.tree import Join, Relation, Word, decode, encode
 from distgraph_ingest.treebanks.brackets import read_brackets
 from tests.memory.measures import association_twin

@@ -1,18 +1,19 @@
 """What `Store` promises, on every store."""
 
+import json
 import secrets
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import ANY
 
 import pytest
 
 from distgraph import InputError, NotFoundError
-from distgraph.results.documents import Outcome, StoredDocument
+from distgraph.results.documents import Outcome
 from distgraph.stores import base, open_store
-from distgraph.stores.base import Quote
-from distgraph.stores.sqlite import store as sqlite
-from distgraph_ingest.document import Sentence
-from tests.memory.stores.neo4j.support import CONSTITUENT, document, follow, lazily, sentences
+from distgraph.stores.base import GoneError, Move, Quote, Record
+from distgraph_ingest.document import Analysed, Header, Passage, Streamed
+from tests.memory.stores.neo4j.support import CONSTITUENT, document, follow, lazily, stored
 
 
 @pytest.fixture(params=["sqlite", "neo4j"])
@@ -44,7 +45,7 @@ def held(store):
 
 
 def contents(*documents):
-    return sorted([(s.line, s.tree) for part in document.parts for s in part] for document in documents)
+    return sorted([(own.paragraph, own.trees) for own in document.passages] for document in documents)
 
 
 def test_there_is_no_head_until_a_memory_is_created_and_the_first_settings_stay(reopen):
@@ -68,26 +69,53 @@ def test_outcomes_of_adding_again_replacing_and_emptying(store):
     assert store.put([second]) == [Outcome("d", "replaced", 1)]
     assert held(store) == contents(second)
     assert store.put([document("d")]) == [Outcome("d", "replaced", 0)]
-    assert store.documents() == held(store) == []
+    assert store.records() == held(store) == []
 
 
 def test_documents_are_listed_by_id_and_found(store):
     written = [document(id, "(a b)") for id in ("b", "é", "C", "a")]
     store.put(written)
-    assert [found.id for found in store.documents()] == ["C", "a", "b", "é"]
-    assert [found.id for found in store.documents(1, 2)] == ["a", "b"]
-    assert store.find(["b", "z"]) == {"b": StoredDocument("b", 1, "given", written[0].digest)}
+    assert [found.header.id for found in store.records()] == ["C", "a", "b", "é"]
+    assert [found.header.id for found in store.records(1, 2)] == ["a", "b"]
+    assert store.find(["b", "z"]) == {"b": Record(ANY, 1, 1, written[0].header)}
 
 
 def test_forgetting_removes_all_or_none(store):
     store.put([document("a", "(a b)"), document("b", "(b c)"), kept := document("c", "(c d)")])
     with pytest.raises(NotFoundError, match='"z"'):
         store.forget(["a", "z"])
-    assert len(store.documents()) == 3
+    assert len(store.records()) == 3
+    first = store.find(["a"])["a"]
     store.forget(["a", "b"])
     assert held(store) == contents(kept)
-    with pytest.raises(NotFoundError):
-        list(store.sentences("a"))
+    with pytest.raises(GoneError):
+        list(store.passages(first))
+
+
+def test_a_move_keeps_the_key_and_never_overwrites(store):
+    store.put([document(id, f"({id} x)") for id in "abc"])
+    a, b, c = store.records()
+    store.put([document("c", "(newer x)")])
+    before = store.head()
+    moves = [Move(a, "z", "/z"), Move(b, "c", None), Move(c, "y", None)]
+    assert store.move(moves) == moves[:1]
+    assert [record.header.id for record in store.records()] == ["b", "c", "z"]
+    assert store.find(["z"])["z"] == a._replace(header=a.header._replace(id="z", path="/z"))
+    assert store.changes(before)[1:] == (False, [], [])
+
+
+def test_a_write_that_replaces_a_digest_brings_nothing_back(store):
+    store.put(
+        [old := document("changed", "(a b)"), document("forgotten", "(a b)"), document("same", "(a b)")]
+    )
+    store.put([newer := document("changed", "(a c)")])
+    store.forget(["forgotten"])
+    again = [
+        document(id, "(b a)")._replace(replaces=old.header.digest) for id in ("changed", "forgotten", "same")
+    ]
+    assert [outcome.status for outcome in store.put(again)] == ["unchanged", "unchanged", "replaced"]
+    assert store.put_streamed(again[1].streamed()).status == "unchanged"
+    assert held(store) == contents(newer, again[2])
 
 
 def test_a_reader_follows_what_another_wrote_and_reads_only_that(store, reopen):
@@ -116,7 +144,6 @@ def test_a_state_that_the_store_never_had_means_reading_everything(store, reopen
 
 def test_the_log_is_bounded(store, monkeypatch):
     monkeypatch.setattr(base, "LOG_LENGTH", 2)
-    monkeypatch.setattr(sqlite, "LOG_LENGTH", 2)
     heads = []
     for number in range(5):
         store.put([document(str(number), "(a b)")])
@@ -125,14 +152,17 @@ def test_the_log_is_bounded(store, monkeypatch):
 
 
 def test_a_large_document_comes_back_in_order_and_can_be_quoted(store):
-    written = sentences(*(f"(w{number % 7} (x{number % 5} y))" for number in range(12_000)))
-    large = document("large")._replace(parts=(written[at : at + 700] for at in range(0, 12_000, 700)))
-    assert store.put([large]) == [Outcome("large", "added", 12_000)]
-    parts = list(store.sentences("large"))
+    header, written, _ = document(
+        "large", *(f"(w{number % 7} (x{number % 5} y))" for number in range(12_000))
+    )
+    large = Streamed(header, (written[at : at + 700] for at in range(0, 12_000, 700)))
+    assert store.put_streamed(large) == Outcome("large", "added", 12_000)
+    parts = list(store.passages(record := store.find(["large"])["large"]))
     assert len(parts) > 1
-    assert [sentence for part in parts for sentence in part] == written
+    assert [passage for part in parts for passage in part] == written
+    assert written[9000] in next(store.passages(record, after=9000))
     ((key, trees),) = follow({}, store.changes(None)).items()
-    assert trees == [(sentence.line, sentence.tree) for sentence in written]
+    assert trees == [(passage.paragraph, passage.trees) for passage in written]
     positions = [12_000, 1, len(parts[0]), len(parts[0]) + 1, 1]
     quotes = [Quote("large", at, written[at - 1].line, written[at - 1].text) for at in positions]
     assert store.quotes([(key, at) for at in [*positions, 12_001, 0]]) == [*quotes, None, None]
@@ -148,7 +178,7 @@ def test_a_document_that_fails_midway_leaves_the_old_one(store):
         raise InputError("line 3")
 
     with pytest.raises(InputError, match="line 3"):
-        store.put([lazily(document("d", *["(c (d e))"] * 10_000), then=fail)])
+        store.put_streamed(lazily(document("d", *["(c (d e))"] * 10_000), then=fail))
     assert (store.head(), held(store)) == (head, contents(old))
 
 
@@ -160,17 +190,18 @@ def test_others_read_and_write_while_a_document_is_being_parsed(store, reopen):
         seen.append(held(other))
 
     large = document("large", *["(c (d e))"] * 10_000)
-    store.put([lazily(large, then=meanwhile)])
+    store.put_streamed(lazily(large, then=meanwhile))
     assert seen == [contents(small)]
     assert held(other) == contents(small, large)
 
 
 def test_text_stays_text(store):
     id = "=a/'b\" `c` {$memory}\\u0027 😀" + "long" * 3000
-    written = [Sentence(1, "<script>\"'`\n\x00 😀", "it's\t" + "x" * 10_000 + "\t\x1f<")]
-    store.put([document(id)._replace(parts=[written])])
-    assert list(store.find([id])) == [id]
-    assert list(store.sentences(id)) == [written]
+    text = "<script>\"'`\n\x00 😀"
+    written = [Passage(1, 1, 1, "list", (id, "'"), text, "", "it's\t" + "x" * 10_000 + "\t\x1f<")]
+    header = Header(id, "prose", text, json.dumps({"`a b`.'": text, "n": [id]}))
+    store.put([Analysed(header, written)])
+    assert (store.find([id])[id].header, stored(store, id)) == (header, written)
     store.forget([id])
 
 

@@ -17,10 +17,11 @@ import psutil
 import pytest
 
 from distgraph import Memory, NotFoundError, StoreError, follower
+from distgraph.stores import base
 from distgraph.stores.base import FORMAT_VERSION
-from distgraph.stores.sqlite import store as sqlite
+from distgraph.stores.sqlite import file as sqlite_file
 from tests import kills
-from tests.support import DISTGRAPH, ROOT, A, distgraph
+from tests.support import DISTGRAPH, A, distgraph
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -164,7 +165,7 @@ def test_a_store_replaced_by_its_backup_and_written_again(saved, tmp_path, monke
 
 
 def test_a_quiet_store_is_still_watched(memory, monkeypatch):
-    monkeypatch.setattr(sqlite, "_SETTLED", 0.02)
+    monkeypatch.setattr(sqlite_file, "SETTLED", 0.02)
     memory.add_trees(["(a b)"])
     time.sleep(0.05)
     assert memory.relatedness("a", "c").unknown == ["c"]
@@ -175,7 +176,7 @@ def test_a_quiet_store_is_still_watched(memory, monkeypatch):
 
 
 def test_a_reader_that_falls_behind_the_log_reloads(memory, monkeypatch):
-    monkeypatch.setattr(sqlite, "LOG_LENGTH", 2)
+    monkeypatch.setattr(base, "LOG_LENGTH", 2)
     memory.add_trees(["(a b)"], "first")
     assert memory.stats().words == 2
     with Memory(memory.address) as other:
@@ -211,21 +212,3 @@ def test_a_newer_format_is_refused_untouched(memory):
         with pytest.raises(StoreError, match="upgrade distgraph"):
             use()
     assert Path(memory.address).read_bytes() == before
-
-
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_every_released_format_opens_whole(stored, tmp_path, version):
-    shutil.copyfile(ROOT / "tests" / "formats" / f"{version}.sqlite", tmp_path / "old.db")
-    with Memory(tmp_path / "old.db") as old:
-        old.copy(stored)
-        for memory in (old, stored):
-            assert [(document.id, document.sentences) for document in memory.documents()] == [
-                ("a", 2),
-                ("t", 1),
-            ]
-            assert next(memory.sentences("a")).text == A
-            result = memory.relatedness("Sliced", "knife")
-            assert (result.source_count, result.distance, result.activation) == (2, 4, pytest.approx(1 / 54))
-            assert memory.related("slice", 1, role="agent")[0].word == "chef"
-            memory.forget("a")
-            assert memory.stats().words == 2

@@ -64,9 +64,9 @@ class FastParser(SpacyParser):
         for owner, (start, end) in zip(
             owners.tolist(), pairwise([*firsts.tolist(), len(table)]), strict=True
         ):
-            text = texts[owner][offsets[start] : offsets[end - 1] + len(tokens[end - 1].form)]
-            if tree := self.tree(tokens[start:end], heads[start:end], spaces[start:end]):
-                parsed[owner].append((text, tree))
+            parsed[owner].append(
+                (offsets[start], self.tree(tokens[start:end], heads[start:end], spaces[start:end]))
+            )
         return parsed
 
     def _strings(self, hashes: NDArray[np.uint64]) -> list[str]:

@@ -16,8 +16,8 @@ def count_company(forest: Forest) -> Rows:
     """A symmetric table from word to word. It is built as rows, since the pairs are too many to list."""
     is_word = forest.codes >= 0
     words = forest.codes[is_word]
-    sentences = np.repeat(np.arange(len(forest.lines), dtype=np.int32), np.diff(forest.starts))[is_word]
-    breaks = (np.diff(forest.lines, prepend=0) != 0) | (np.diff(forest.documents, prepend=0) != 0)
+    sentences = np.repeat(np.arange(len(forest.paragraphs), dtype=np.int32), np.diff(forest.starts))[is_word]
+    breaks = (np.diff(forest.paragraphs, prepend=0) != 0) | (np.diff(forest.documents, prepend=0) != 0)
     paragraphs = breaks.cumsum(dtype=np.int32)[sentences]
     places = np.argsort(words, kind="stable")
 

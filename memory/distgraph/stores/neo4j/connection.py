@@ -4,6 +4,7 @@ import os
 import random
 import time
 import weakref
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
@@ -12,7 +13,7 @@ from urllib.parse import urlsplit
 import neo4j
 from neo4j import exceptions
 
-from distgraph.errors import InputError, StoreError
+from distgraph.errors import DamagedError, InputError, StoreError
 from distgraph.stores.base import check_format
 
 T = TypeVar("T")
@@ -25,6 +26,7 @@ _RETRY = 2.0  # seconds for which a fault that may pass is tried again
 # Two sessions can race to create one constraint, and a read can meet a node that a commit is deleting.
 _RACES = ("EquivalentSchemaRuleAlreadyExists", "AlreadyExists", "IndexNotFound", "EntityNotFound")
 
+STATE = "MATCH (m:DistgraphMemory {memory: $memory}) RETURN properties(m)"
 # Neo4j's idiom for taking a node's lock without changing it. The properties are read after that.
 LOCK = "MATCH (m:DistgraphMemory {memory: $memory}) SET m.locked = true REMOVE m.locked RETURN properties(m)"
 
@@ -38,18 +40,19 @@ class Run(Protocol):
 class Connection:
     """One memory's way to its server. Nothing is sent until the first query."""
 
-    def __init__(self, uri: str, memory: str) -> None:
+    def __init__(self, uri: str, memory: str, copy_mark: str | None = None) -> None:
+        """`copy_mark` names the copy that this connection makes; see `filling`."""
         if "@" in uri:
             raise InputError(
                 "a Neo4j address must not hold credentials; set NEO4J_USERNAME and NEO4J_PASSWORD instead"
             )
         self.uri = uri
-        self.memory = memory
+        self.memory, self.copy_mark = memory, copy_mark
         self.address = f'{uri} (memory "{memory}")'
         self._database = os.environ.get("NEO4J_DATABASE") or None
-        self._user = os.environ.get("NEO4J_USERNAME") or "neo4j"
+        self.user = os.environ.get("NEO4J_USERNAME") or "neo4j"
         password = os.environ.get("NEO4J_PASSWORD")
-        self._auth = neo4j.basic_auth(self._user, password) if password else None
+        self._auth = neo4j.basic_auth(self.user, password) if password else None
         self._open()
 
     def run(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
@@ -65,7 +68,7 @@ class Connection:
 
         return self._retried(attempt)
 
-    def locked(self, work: Callable[[Run, dict[str, Any]], T]) -> T:
+    def locked(self, work: Callable[[Run, dict[str, Any]], T], any_copy: bool = False) -> T:
         """Do `work` in one transaction, which holds the memory's lock and is given its properties.
 
         Writers that share frequent words would deadlock without this lock. If the answer to a commit
@@ -78,16 +81,32 @@ class Connection:
                 def run(query: str, /, **parameters: Any) -> list[neo4j.Record]:
                     return list(transaction.run(query, parameters, memory=self.memory))
 
-                return work(run, self.state(run(LOCK)))
+                return work(run, self.state(run(LOCK), any_copy))
 
         return self._retried(attempt)
 
-    def state(self, rows: list[neo4j.Record]) -> dict[str, Any]:
-        """The memory's properties, from the rows of `LOCK`."""
+    def look(self) -> dict[str, Any]:
+        """The memory's properties, without waiting for a commit that is being applied."""
+        return self.state(self.run(STATE))
+
+    def state(self, rows: list[neo4j.Record], any_copy: bool = False) -> dict[str, Any]:
+        """The memory's properties, from the rows of `LOCK` or `STATE`. Another's unfinished copy is refused."""
         if not rows:
             raise StoreError(f"{self.address} has been deleted")
         check_format(self.address, rows[0][0]["format"])
+        if rows[0][0].get("unfinished") != self.copy_mark and not any_copy:
+            raise StoreError(
+                f"{self.address} is taken by a copy that has not finished. If that was stopped, run it again."
+            )
         return dict(rows[0][0])
+
+    @contextmanager
+    def unpacking(self) -> Iterator[None]:
+        """Around the decoding of a part."""
+        try:
+            yield
+        except (ValueError, TypeError, zlib.error) as error:
+            raise DamagedError(self.address, "a part of a document cannot be unpacked") from error
 
     @contextmanager
     def session(self) -> Iterator[neo4j.Session]:
@@ -132,22 +151,16 @@ class Connection:
                 deadline = deadline or time.monotonic() + _RETRY
                 if not _may_pass(error) or time.monotonic() > deadline:
                     raise StoreError(self._explain(error)) from error
-                time.sleep(random.uniform(0.02, 0.2))
+                time.sleep(random.SystemRandom().uniform(0.02, 0.2))
 
     def _explain(self, error: Exception) -> str:
         if isinstance(error, exceptions.Neo4jError):
             if isinstance(error, exceptions.AuthError) or "AuthenticationRateLimit" in str(error.code):
-                cause = f'refused the password of "{self._user}"' if self._auth else "needs a password"
+                cause = f'refused the password of "{self.user}"' if self._auth else "needs a password"
                 return f"Neo4j at {self.uri} {cause}. Check NEO4J_USERNAME and NEO4J_PASSWORD."
             return f"cannot use {self.address}: {error.message} ({error.code})"
         reason = str(error).partition("\n")[0].rstrip(":.")
         return f"cannot reach Neo4j at {self.uri}: {reason}. Check that it is running at that address."
-
-
-def split_address(address: str) -> tuple[str, str]:
-    """The server and the memory's name in a `Connection.address`."""
-    uri, _, name = address.partition(' (memory "')
-    return uri, name.removesuffix('")')
 
 
 def _may_pass(error: Exception) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from distgraph.settings import Settings
-from distgraph.stores.neo4j.schema import pair_key, text_key
+from distgraph.stores.neo4j.schema import LONGEST_WORD, pair_key, text_key
 from distgraph_ingest.errors import excerpt
 from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Relation, Tree, Word, decode, decode_symbol, fold
 from distgraph_ingest.tree import words as leaves
@@ -20,6 +20,7 @@ CAPTION = 400  # characters of a phrase's text; in full, a deep tree's would gro
 _PROPERTIES = {relation: relation.name.lower() for relation in Relation}
 
 Roles = tuple[tuple[str, int], ...]
+_Subtree = tuple[int, str]  # its place among the nodes, and its head word if it has one
 
 
 class Stretch(NamedTuple):
@@ -61,13 +62,17 @@ class Form(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """What some trees add up to. `roots` has the key of each tree's top node, if the graph has one."""
+    """What some trees add up to. `roots` has the key of each tree's top node, if the graph has one.
+
+    `heads` says, for each phrase, how often each word was its head.
+    """
 
     words: Nodes
     phrases: Nodes
     edges: Edges
     forms: list[Form]
-    roots: list[str]
+    roots: list[str | None]
+    heads: list[dict[str, int]]
     settings: Settings
 
 
@@ -75,7 +80,7 @@ def tally(stretches: Iterable[Stretch], memory: str, settings: Settings) -> Tall
     """Count trees for the kind of graph that `settings` name."""
     symbol = cache(decode_symbol)
     decoded = [
-        ([tuple(map(symbol, line.split(SYMBOL_SEPARATOR))) for line in lines], before)
+        ([tuple(map(symbol, line.split(SYMBOL_SEPARATOR))) if line else () for line in lines], before)
         for lines, before in stretches
     ]
     trees = [tree for own, _ in decoded for tree in own]
@@ -91,14 +96,18 @@ def tally(stretches: Iterable[Stretch], memory: str, settings: Settings) -> Tall
     ]
 
     def words(texts: list[str]) -> Nodes:
-        return Nodes(list(map(key, texts)), texts, [counts[text] for text in texts])
+        return Nodes(
+            list(map(key, texts)),
+            [excerpt(text, LONGEST_WORD) for text in texts],
+            [counts[text] for text in texts],
+        )
 
     if settings.graph == "constituent":
         nodes = words(list(counts))
-        phrases, edges, roots = _constituents(trees, nodes)
-        return Tally(nodes, phrases, edges, rows, roots, settings)
+        phrases, edges, roots, heads = _constituents(trees, list(counts), nodes)
+        return Tally(nodes, phrases, edges, rows, roots, heads, settings)
     texts, edges = _cooccurrences(decoded, list(counts), settings)
-    return Tally(words(texts), Nodes([], [], []), edges, rows, [], settings)
+    return Tally(words(texts), Nodes([], [], []), edges, rows, [], [], settings)
 
 
 def carried(stretch: Stretch, settings: Settings) -> list[str]:
@@ -123,23 +132,33 @@ def _cooccurrences(
     return names.texts, Edges(starts, ends, counts, [])
 
 
-def _constituents(trees: list[Tree], words: Nodes) -> tuple[Nodes, Edges, list[str]]:
+def _constituents(
+    trees: list[Tree], whole_words: list[str], words: Nodes
+) -> tuple[Nodes, Edges, list[str | None], list[dict[str, int]]]:
     keys, texts = words.keys.copy(), words.texts.copy()
-    word_places = {text: place for place, text in enumerate(texts)}
+    word_places = {text: place for place, text in enumerate(whole_words)}
     places: dict[tuple[int, int], int] = {}
     joins: list[tuple[int, bool, Relation]] = []  # a phrase, whether its dependent is on the right, and how
+    heads: list[dict[str, int]] = []
+    first = len(words.keys)
 
-    def join(left: int, right: int, how: Join) -> int:
+    def leaf(word: Word) -> _Subtree:
+        return word_places[word.text], word.text[:CAPTION]
+
+    def join(one: _Subtree, other: _Subtree, how: Join) -> _Subtree:
+        left, right = one[0], other[0]
         place = places.setdefault((left, right), len(keys))
         if place == len(keys):
             keys.append(pair_key(keys[left], keys[right]))
             texts.append(excerpt(f"({texts[left]} {texts[right]})", CAPTION))
+            heads.append({})
         joins.append((place, left != right and not how.head_is_right, how.relation))
-        return place
+        if head := how.relation and (other if how.head_is_right else one)[1]:
+            heads[place - first][head] = heads[place - first].get(head, 0) + 1
+        return place, head
 
-    roots = [keys[fold(tree, lambda word: word_places[word.text], join)[0]] for tree in trees]
+    roots = [keys[fold(tree, leaf, join)[0][0]] if tree else None for tree in trees]
 
-    first = len(words.keys)
     occurrences = [0] * len(places)
     roles: list[Roles] = [()] * (2 * len(places))  # left child, right child, left, …
     for (place, is_right, relation), count in Counter(joins).items():
@@ -156,4 +175,4 @@ def _constituents(trees: list[Tree], words: Nodes) -> tuple[Nodes, Edges, list[s
     edges = Edges(
         first + kept // 2, children.ravel()[kept], edge_counts[kept], [roles[i] for i in kept.tolist()]
     )
-    return Nodes(keys[first:], texts[first:], occurrences), edges, roots
+    return Nodes(keys[first:], texts[first:], occurrences), edges, roots, heads

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from distgraph.settings import Settings
-from distgraph.stores.neo4j import graph, parts
+from distgraph.stores.neo4j import graph, parts, sentences
 from distgraph.stores.neo4j.connection import Connection, Run
 from distgraph.stores.neo4j.counting import Stretch, tally
-from distgraph.stores.neo4j.presence import absent
+from distgraph.stores.neo4j.presence import Presence, absent
 
 # A draft's `sentences` is how many its writer has stored. It is -1 once the draft is on its way out,
 # so a writer that was wrongly taken for dead cannot go on to publish what is left.
@@ -27,16 +27,16 @@ _AT_ONCE = 5000  # drafts, and parts of each
 def progress(run: Run, document: int) -> int:
     """How many sentences of a draft are stored: 0 if there is no such draft, -1 if it is being removed."""
     query = "MATCH (d:DistgraphDraft {memory: $memory, document: $document}) RETURN d.sentences"
-    return next((sentences for (sentences,) in run(query, document=document)), 0)
+    return next((stored for (stored,) in run(query, document=document)), 0)
 
 
-def record(run: Run, writer: str, sentences: Mapping[int, int]) -> None:
+def record(run: Run, presence: Presence, stored: Mapping[int, int]) -> None:
     """Set the `progress` of documents, making their drafts if need be."""
     query = """
         MATCH (m:DistgraphMemory {memory: $memory}) SET m.drafted = m.drafted + 1
         WITH m UNWIND $rows AS row MERGE (d:DistgraphDraft {memory: $memory, document: row[0]})
-        SET d.writer = $writer, d.sentences = row[1]"""
-    run(query, writer=writer, rows=list(sentences.items()))
+        SET d.writer = $writer, d.user = $user, d.seen = timestamp(), d.sentences = row[1]"""
+    run(query, writer=presence.writer, user=presence.connection.user, rows=list(stored.items()))
 
 
 def drop(run: Run, document: int) -> None:
@@ -54,14 +54,17 @@ def remove_some(run: Run, state: Mapping[str, Any], writers: Sequence[str]) -> b
     rows = run(_NEXT, writers=writers, limit=_AT_ONCE)
     waiting = (part for _, own in rows for part in own)
     taken = dict(next(parts.groups(waiting, lambda part: part[1], parts.TRANSACTION_SIZE), []))
+    spent: list[str] = []
     if taken:
-        query = "UNWIND $ids AS id MATCH (p) WHERE elementId(p) = id RETURN p.trees, coalesce(p.before, [])"
+        query = """UNWIND $ids AS id MATCH (p) WHERE elementId(p) = id
+                   RETURN p.trees, coalesce(p.before, []), [p.document, p.first, p.first + size(p.lines)]"""
         rows_taken = run(query, ids=list(taken))
-        stretches = (Stretch(parts.trees(packed).split("\n"), before) for packed, before in rows_taken)
+        spent = sentences.find(run, [span for *_, span in rows_taken])
+        stretches = (Stretch(parts.trees(packed).split("\n"), before) for packed, before, _ in rows_taken)
         settings = Settings(**json.loads(state["settings"]))
         graph.apply(run, tally(stretches, state["memory"], settings), -1)
     emptied = [draft for draft, own in rows if len(own) < _AT_ONCE and all(id in taken for id, _ in own)]
-    graph.delete(run, [*taken, *emptied])
+    graph.delete(run, [*spent, *taken, *emptied])
     return len(emptied) < len(rows) or len(rows) == _AT_ONCE
 
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from distgraph.stores.neo4j import heads
 from distgraph.stores.neo4j.connection import Run
 from distgraph.stores.neo4j.counting import Roles, Tally
 from distgraph.stores.neo4j.schema import pair_key
@@ -22,7 +23,7 @@ _Numbers = NDArray[np.int64]
 _FIND_PHRASES = """
 UNWIND range(0, size($keys) - 1) AS i
 MATCH (n:DistgraphPhrase {key: $keys[i]}) USING INDEX n:DistgraphPhrase(key)
-RETURN collect(i), collect(elementId(n)), collect(n.count)"""
+RETURN collect(i), collect(elementId(n)), collect(n.count), collect([n.head, n.heads])"""
 
 _FIND_NEAR = """
 UNWIND range(0, size($keys) - 1) AS i
@@ -47,14 +48,15 @@ _PHRASES = """
 CALL () {
   UNWIND $old_phrases AS row
   MATCH (n) WHERE elementId(n) = row[3]
-  SET n.count = n.count + row[0], n.raw_strength = n.raw_strength + row[1], n.strength = n.strength + row[2]
+  SET n.count = n.count + row[0], n.raw_strength = n.raw_strength + row[1], n.strength = n.strength + row[2],
+      n.head = row[4][0], n.heads = row[4][1]
   RETURN collect(n) AS old_phrases
 }
 CALL () {
   UNWIND $new_phrases AS row
   CREATE (n:Phrase:DistgraphPhrase
           {key: row[3], count: row[0], raw_strength: row[1], strength: row[2],
-           text: row[4], name: left(row[4], 28), memory: $memory})
+           text: row[4], name: left(row[4], 28), head: row[5][0], heads: row[5][1], memory: $memory})
   RETURN collect(n) AS new_phrases
 }
 WITH words + old_phrases + new_phrases AS nodes
@@ -117,7 +119,7 @@ def _constituents(run: Run, tally: Tally, sign: int) -> tuple[list[str], list[st
     """Write words, phrases and their edges, and return the nodes and edges that are left to delete."""
     words, phrases, edges = tally.words, tally.phrases, tally.edges
     first = len(words.keys)
-    places, ids, counts = run(_FIND_PHRASES, keys=phrases.keys)[0]
+    places, ids, counts, had_heads = run(_FIND_PHRASES, keys=phrases.keys)[0]
     found = np.array(places, np.int64) + first
     steps = sign * np.array(words.counts + phrases.counts, np.int64)
     before = np.zeros(len(steps), np.int64)
@@ -146,11 +148,16 @@ def _constituents(run: Run, tally: Tally, sign: int) -> tuple[list[str], list[st
 
     gains = _gains(tally, steps, old, new)
     keys, texts = ([column[i] for i in fresh.tolist()] for column in (phrases.keys, phrases.texts))
+    old_heads = [
+        list(heads.changed(had, count, sign * phrases.counts[at], tally.heads[at]))
+        for at, count, had in compress(zip(places, counts, had_heads, strict=True), stays)
+    ]
+    new_heads = [list(heads.stored(tally.heads[at], phrases.counts[at])) for at in fresh.tolist()]
     run(
         _WORDS + _PHRASES,
         words=_rows(gains[:, :first], words.keys, words.texts),
-        old_phrases=_rows(gains[:, found[stays]], list(compress(ids, stays))),
-        new_phrases=_rows(gains[:, first + fresh], keys, texts),
+        old_phrases=_rows(gains[:, found[stays]], list(compress(ids, stays)), old_heads),
+        new_phrases=_rows(gains[:, first + fresh], keys, texts, new_heads),
         old_edges=old_edges,
         new_edges=new_edges,
         sign=sign,
@@ -192,6 +199,6 @@ def _gains(tally: Tally, steps: _Numbers, old: _Numbers, new: _Numbers) -> _Numb
     return gains
 
 
-def _rows(gains: _Numbers, *columns: list[str]) -> list[list[Any]]:
+def _rows(gains: _Numbers, *columns: list[Any]) -> list[list[Any]]:
     """Lists, which the driver packs several times faster than tuples."""
     return list(map(list, zip(*gains.tolist(), *columns, strict=True)))

@@ -16,6 +16,7 @@ from typing import Any
 from distgraph.changes import Block, Changes, Head
 from distgraph.errors import StoreError
 from distgraph.stores import base
+from distgraph.stores.base import Announce
 from distgraph.stores.neo4j import parts
 from distgraph.stores.neo4j.connection import Connection, Run
 
@@ -41,17 +42,18 @@ def head_of(state: Mapping[str, Any]) -> Head:
     return Head(state["identity"], state["version"], state["token"], json.loads(state["settings"]))
 
 
-def append(run: Run, state: Mapping[str, Any], added: Sizes, removed: Sizes) -> Head:
+def append(run: Run, state: Mapping[str, Any], added: Sizes, removed: Sizes, announce: Announce) -> Head:
     """Make a new version. The caller holds the lock."""
     entry = {
         "version": state["version"] + 1,
         "token": secrets.token_hex(16),
-        "checksum": state["checksum"] ^ _checksum(added) ^ _checksum(removed),
+        "checksum": state["checksum"] ^ checksum(added) ^ checksum(removed),
         "added": list(added),
         "sizes": list(added.values()),
         "removed": list(removed),
     }
     run(_APPEND, entry=entry, expired=entry["version"] - base.LOG_LENGTH - 1)
+    announce(state["token"], entry["token"])
     return head_of({**state, **entry})
 
 
@@ -71,7 +73,10 @@ def changes(connection: Connection, since: Head | None) -> Changes:
             head, from_scratch, removed, wanted = plan
             if head.identity != identity:
                 blocks, identity = {}, head.identity
-            blocks |= parts.read(connection.run, {k: size for k, size in wanted.items() if k not in blocks})
+            with connection.unpacking():
+                blocks |= parts.read(
+                    connection.run, {k: size for k, size in wanted.items() if k not in blocks}
+                )
             if blocks.keys() >= wanted.keys():
                 return Changes(head, from_scratch, removed, _joined([blocks[key] for key in sorted(wanted)]))
         deadline = deadline or time.monotonic() + _PATIENCE
@@ -106,7 +111,7 @@ def _plan(connection: Connection, since: Head | None) -> tuple[Head, bool, list[
     for key in removed:
         wanted.pop(key, None)
     if entries[-1]["version"] < state["version"] or not (
-        follows or _checksum(wanted) == entries[-1]["checksum"]
+        follows or checksum(wanted) == entries[-1]["checksum"]
     ):
         return None
     return head_of(state | entries[-1]), not follows, removed if follows else [], wanted
@@ -117,7 +122,8 @@ def _entries(connection: Connection, first: int | None) -> tuple[dict[str, Any],
     return connection.state(rows), rows[0][1]
 
 
-def _checksum(documents: Sizes) -> int:
+def checksum(documents: Sizes) -> int:
+    """Of a set of documents, in any order."""
     digests = (blake2b(b"%d %d" % document, digest_size=7).digest() for document in documents.items())
     return reduce(xor, map(int.from_bytes, digests), 0)
 
@@ -127,8 +133,8 @@ def _joined(blocks: list[Block]) -> list[Block]:
     return [
         Block(
             [key for block in group for key in block.documents],
-            [line for block in group for line in block.lines],
+            [line for block in group for line in block.paragraphs],
             "\n".join(block.trees for block in group),
         )
-        for group in parts.groups(blocks, lambda block: len(block.lines), 5000)
+        for group in parts.groups(blocks, lambda block: len(block.paragraphs), 5000)
     ]

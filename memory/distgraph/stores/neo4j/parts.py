@@ -1,15 +1,17 @@
-"""Keep sentences in parts: Neo4j reads a few large properties far faster than many small nodes."""
+"""Keep passages in parts: Neo4j reads a few large properties far faster than many small nodes."""
 
+import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from distgraph.changes import Block
 from distgraph.settings import Settings
+from distgraph.stores import format1
 from distgraph.stores.neo4j.connection import Run
 from distgraph.stores.neo4j.counting import Stretch, carried
-from distgraph_ingest.document import Sentence
+from distgraph_ingest.document import Passage, Sentence
 from distgraph_ingest.tree import SYMBOL_SEPARATOR
 
 T = TypeVar("T")
@@ -18,20 +20,41 @@ T = TypeVar("T")
 PART_SIZE = 6_000
 TRANSACTION_SIZE = 48_000
 _SENTENCES_A_READ = 50_000
+_SENTENCE_SIZE = 4  # its node and edges weigh as much as this many symbols
+
+# What `unpacked` needs of a part `p`. In format 1 it had `texts`, and no `passages`.
+CONTENTS = "[p.trees, p.passages, p.texts, CASE WHEN p.passages IS NULL THEN p.lines END]"
 
 
 class PartNode(NamedTuple):
-    """Consecutive sentences of the document with this key. `first` is a position, counted from 1."""
+    """Consecutive passages of the document with this key. `first` is their first sentence, counted from 1."""
 
     document: int
     first: int
-    sentences: list[Sentence]
+    passages: list[Passage]
     size: int
     before: list[str]
 
     @property
+    def trees(self) -> list[str]:
+        return [tree for passage in self.passages for tree in passage.trees.split("\n")]
+
+    @property
     def stretch(self) -> Stretch:
-        return Stretch([sentence.tree for sentence in self.sentences], self.before)
+        return Stretch(self.trees, self.before)
+
+    def properties(self) -> dict[str, Any]:
+        packed = json.dumps([(*passage[:-1], passage.size) for passage in self.passages], ensure_ascii=False)
+        return {
+            "document": self.document,
+            "first": self.first,
+            "size": self.size,
+            "before": self.before or None,
+            "last_position": max(passage.position for passage in self.passages),
+            "lines": [passage.paragraph for passage in self.passages for _ in range(passage.size)],
+            "passages": zlib.compress(packed.encode(), 1),
+            "trees": zlib.compress("\n".join(self.trees).encode(), 1),
+        }
 
 
 def groups(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
@@ -48,40 +71,46 @@ def groups(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator
         yield group
 
 
-def cut(document: int, sentences: Iterable[Sentence], settings: Settings) -> Iterator[PartNode]:
+def cut(document: int, passages: Iterable[Passage], settings: Settings) -> Iterator[PartNode]:
     """Cut a document into parts, reading no further ahead than one of them."""
 
-    def size(sentence: Sentence) -> int:
-        return (sentence.tree.count(SYMBOL_SEPARATOR) + 2) * settings.window + len(sentence.text) // 500
+    def size(passage: Passage) -> int:
+        symbols = passage.trees.count(SYMBOL_SEPARATOR) + passage.size
+        return symbols * settings.window + _SENTENCE_SIZE * passage.size + len(passage.text) // 250
 
     first, before = 1, list[str]()
-    for group in groups(sentences, size, PART_SIZE):
+    for group in groups(passages, size, PART_SIZE):
         yield (part := PartNode(document, first, group, sum(map(size, group)), before))
-        first, before = first + len(group), carried(part.stretch, settings)
+        first, before = first + sum(passage.size for passage in group), carried(part.stretch, settings)
 
 
-def write(run: Run, parts: Sequence[PartNode], roots: Sequence[str]) -> None:
-    """Store parts. `roots` has the key of each sentence's top node, by which a query finds its tree."""
-    keys = iter(roots)
-    rows = [
-        {
-            "document": part.document,
-            "first": part.first,
-            "size": part.size,
-            "before": part.before or None,
-            "lines": [sentence.line for sentence in part.sentences],
-            "texts": [sentence.text for sentence in part.sentences],
-            "roots": list(islice(keys, len(part.sentences))),
-            "trees": zlib.compress("\n".join(sentence.tree for sentence in part.sentences).encode(), 1),
-        }
-        for part in parts
-    ]
+def write(run: Run, parts: Sequence[PartNode]) -> None:
+    """Store parts."""
+    rows = [part.properties() for part in parts]
     run("UNWIND $rows AS row CREATE (p:DistgraphPart) SET p = row, p.memory = $memory", rows=rows)
 
 
 def trees(packed: bytes) -> str:
     """A part's encoded trees, one a line."""
     return zlib.decompress(packed).decode()
+
+
+def unpacked(contents: Sequence[Any], last_position: int = 0) -> list[Passage] | None:
+    """A part's passages, or None if a commit is changing it. Those of format 1 are numbered from `last_position` on."""
+    packed_trees, packed, texts, lines = contents
+    if packed_trees is None or (packed is None and None in (texts, lines)):
+        return None
+    remaining = iter(trees(packed_trees).split("\n"))
+    if packed is None:
+        return list(format1.passages(map(Sentence, lines, texts, remaining), last_position))
+    return [
+        Passage(
+            position, paragraph, line, kind, tuple(headings), text, spans, "\n".join(islice(remaining, size))
+        )
+        for position, paragraph, line, kind, headings, text, spans, size in json.loads(
+            zlib.decompress(packed)
+        )
+    ]
 
 
 def read(run: Run, sizes: Mapping[int, int]) -> dict[int, Block]:

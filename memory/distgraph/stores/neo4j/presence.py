@@ -2,6 +2,9 @@
 
 A writer with drafts keeps an idle transaction open under its name. The server ends it the moment that the
 process dies, so a rerun has no lease to wait out. If the whole machine vanishes, it times out instead.
+
+On Neo4j Enterprise a plain user sees only their own transactions. So a writer also stamps its drafts as it goes, and
+another user's writer counts as alive until its stamps are as old as that transaction could be.
 """
 
 import secrets
@@ -9,9 +12,17 @@ import threading
 from collections import deque
 from contextlib import ExitStack, suppress
 
+from distgraph.errors import StoreError
 from distgraph.stores.neo4j.connection import FAULTS, Connection
 
 _RENEWAL = 20.0  # seconds; each transaction outlives its successor's start, so there is never a gap
+
+_DRAFTS = "MATCH (d:DistgraphDraft {memory: $memory}) WHERE d.document > 0"
+_STAMP = f"{_DRAFTS} AND d.writer = $writer SET d.seen = timestamp()"
+_SUSPECTS = f"""{_DRAFTS} WITH d.writer AS writer, d.user AS user, max(d.seen) AS seen
+WHERE user IS NULL OR user = $user OR seen < timestamp() - $milliseconds RETURN collect(writer)"""
+_ALIVE = """SHOW TRANSACTIONS YIELD metaData, status WHERE NOT status STARTS WITH 'Terminated'
+RETURN metaData.distgraph_writer"""
 
 
 class Presence:
@@ -47,7 +58,9 @@ class Presence:
                     list(transaction.run("RETURN 1"))
             finally:
                 self._shown.set()
-            closed = self._closed.wait(_RENEWAL)
+            if not (closed := self._closed.wait(_RENEWAL)):
+                with suppress(StoreError):
+                    self.connection.locked(lambda run, _: run(_STAMP, writer=self.writer))
             while len(held) > (0 if closed else 1):
                 with suppress(*FAULTS):
                     held.popleft().close()
@@ -58,13 +71,7 @@ class Presence:
 def absent(connection: Connection) -> list[str]:
     """The writers that have drafts in this memory and are no longer alive."""
     # In this order: a writer shows itself before it leaves a draft, so none is missed in between.
-    query = (
-        "MATCH (d:DistgraphDraft {memory: $memory}) WHERE d.document > 0 RETURN collect(DISTINCT d.writer)"
-    )
-    if not (writers := connection.run(query)[0][0]):
+    if not (writers := connection.run(_SUSPECTS, user=connection.user, milliseconds=3000 * _RENEWAL)[0][0]):
         return []
-    alive = connection.run(
-        """SHOW TRANSACTIONS YIELD metaData, status WHERE NOT status STARTS WITH 'Terminated'
-           RETURN metaData.distgraph_writer"""
-    )
+    alive = connection.run(_ALIVE)
     return sorted(set(writers) - {writer for (writer,) in alive})

@@ -1,54 +1,99 @@
-"""The records of published documents."""
+"""The nodes of documents.
 
+A node is published while it has a `key`. A read can see a commit half applied, so all that we read of a document is in
+the one property `record`; the others are for people who write Cypher.
+"""
+
+import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any
 
-from distgraph.results.documents import StoredDocument
+from distgraph.stores import format1
+from distgraph.stores.base import Move, Record
 from distgraph.stores.neo4j.connection import Run
 from distgraph.stores.neo4j.schema import text_key
+from distgraph_ingest.document import Header
+from distgraph_ingest.errors import excerpt
 
-_ROWS = "RETURN collect([d.id, d.sentences, d.parser, d.digest, d.key])"
-
-
-class Record(NamedTuple):
-    """`key` names one version of the document, and its parts."""
-
-    id: str
-    sentences: int
-    parser: str
-    digest: str
-    key: int
-
-    @property
-    def stored(self) -> StoredDocument:
-        return StoredDocument(self.id, self.sentences, self.parser, self.digest)
+_PUBLISHED = "MATCH (d:DistgraphDocument {memory: $memory}) WHERE d.key > 0"
+_ROWS = "RETURN collect(coalesce(d.record, [d.key, d.id, d.sentences, d.parser, d.digest]))"
+_NAME = 28  # characters that fit in Neo4j Browser's circle
 
 
 def find(run: Run, memory: str, ids: Sequence[str]) -> dict[str, Record]:
     """Those of these documents that exist."""
     query = f"UNWIND $handles AS handle MATCH (d:DistgraphDocument {{handle: handle}}) {_ROWS}"
-    rows = run(query, handles=[text_key(memory, id) for id in ids])[0][0]
-    return {row[0]: Record(*row) for row in rows if None not in row}  # None: it is being deleted
+    found = _records(run(query, handles=[text_key(memory, id) for id in ids]))
+    return {record.header.id: record for record in found}
+
+
+def by_key(run: Run, keys: Sequence[int]) -> dict[int, Record]:
+    """Those of these versions of documents that still exist."""
+    query = f"UNWIND $keys AS key MATCH (d:DistgraphDocument {{memory: $memory, key: key}}) {_ROWS}"
+    return {record.key: record for record in _records(run(query, keys=list(keys)))}
 
 
 def page(run: Run, offset: int, limit: int | None) -> list[Record]:
     """Documents in order of id."""
-    query = f"""
-        MATCH (d:DistgraphDocument {{memory: $memory}}) WHERE d.key > 0
-        WITH d ORDER BY d.id SKIP $offset {"" if limit is None else "LIMIT $limit"} {_ROWS}"""
-    return [Record(*row) for row in run(query, offset=offset, limit=limit)[0][0] if None not in row]
+    query = (
+        f"{_PUBLISHED} WITH d ORDER BY d.id SKIP $offset {'' if limit is None else 'LIMIT $limit'} {_ROWS}"
+    )
+    return _records(run(query, offset=offset, limit=limit))
 
 
-def replace(run: Run, memory: str, old: Sequence[Record], new: Sequence[Record]) -> list[str]:
-    """Write new records, and return the element ids of old ones that the caller is to delete.
+def count(run: Run) -> int:
+    return int(run(f"{_PUBLISHED} RETURN count(d)")[0][0])
 
-    A replaced document keeps its node, so that a reader never finds its id missing.
-    """
+
+def publish(run: Run, memory: str, records: Sequence[Record]) -> None:
+    """A replaced document keeps its node, so that a reader never finds its id missing."""
+    query = "UNWIND $rows AS row MERGE (d:DistgraphDocument {handle: row.handle}) SET d = row"
+    if records:
+        run(query, rows=[_properties(memory, record) for record in records])
+
+
+def unpublish(run: Run, memory: str, ids: Sequence[str]) -> None:
+    """All that names these documents goes at once. Their nodes go with their last sentences."""
+    query = """UNWIND $handles AS handle MATCH (d:DistgraphDocument {handle: handle})
+               SET d = {handle: handle, memory: $memory}"""
+    if ids:
+        run(query, handles=[text_key(memory, id) for id in ids])
+
+
+def move(run: Run, memory: str, moves: Sequence[Move]) -> list[Move]:
+    """Make the moves whose documents are as they were, and whose new ids have no node."""
     query = """
-        CALL () {
-          UNWIND $rows AS row MERGE (d:DistgraphDocument {handle: row[0]}) SET d += row[1], d.memory = $memory
-        }
-        UNWIND $handles AS handle MATCH (d:DistgraphDocument {handle: handle}) RETURN elementId(d)"""
-    rows = [(text_key(memory, record.id), record._asdict()) for record in new]
-    gone = {record.id for record in old} - {record.id for record in new}
-    return [id for (id,) in run(query, rows=rows, handles=[text_key(memory, id) for id in gone])]
+        UNWIND range(0, size($rows) - 1) AS i WITH i, $rows[i] AS row
+        MATCH (d:DistgraphDocument {handle: $handles[i], key: row.key})
+        WHERE NOT EXISTS { (:DistgraphDocument {handle: row.handle}) }
+        SET d = row RETURN i"""
+    rows = [_properties(memory, each.record._replace(header=each.header)) for each in moves]
+    handles = [text_key(memory, each.record.header.id) for each in moves]
+    return [moves[at] for (at,) in run(query, rows=rows, handles=handles)]
+
+
+def _properties(memory: str, record: Record) -> dict[str, Any]:
+    header = record.header
+    shown = {"id": header.id, "title": header.title, "path": header.path, "added": header.added}
+    return {
+        "name": (header.title and excerpt(header.title, _NAME)) or header.id[-_NAME:],
+        **shown,
+        **{f"metadata.{key}": value for key, value in json.loads(header.metadata).items()},
+        "sentences": record.sentences,
+        "parser": header.parser,
+        "memory": memory,
+        "key": record.key,
+        "handle": text_key(memory, header.id),
+        "record": json.dumps(record, ensure_ascii=False),
+    }
+
+
+def _records(rows: list[Any]) -> list[Record]:
+    found = []
+    for row in rows[0][0]:
+        if isinstance(row, str):
+            key, sentences, passages, header = json.loads(row)
+            found.append(Record(key, sentences, passages, Header(*header)))
+        elif None not in row:  # or else it is not published
+            found.append(format1.record(*row))
+    return found

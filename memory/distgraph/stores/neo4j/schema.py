@@ -5,10 +5,10 @@ so other data in the database is never read or changed.
 
     (:DistgraphMemory)    identity, settings and the published state; also the lock that writers take
     (:DistgraphCommit)    an entry of the log that readers follow
-    (:DistgraphDocument)  a published document
     (:DistgraphDraft)     a document whose parts are on their way in or out
-    (:DistgraphPart)      a bounded run of a document's sentences, with their trees
+    (:DistgraphPart)      a bounded run of a document's passages, packed, with their trees
 
+    (:DistgraphDocument)-[:CONTAINS]->(:DistgraphSentence)-[:ROOT]->(a phrase or a word)
     (:Phrase:DistgraphPhrase)-[:HAS]->(:Phrase:DistgraphPhrase or :Word:DistgraphWord)
     (:Word:DistgraphWord)-[:NEAR]->(:Word:DistgraphWord)     in a co-occurrence memory
     (:DistgraphForm)      how often a word had one spelling and part of speech
@@ -17,9 +17,12 @@ The invariant: the second group is the sum over all parts, since a part and its 
 transaction. So the graph is that of the published documents exactly when there is no draft.
 """
 
+from collections.abc import Callable
 from hashlib import blake2b
 
 from distgraph.stores.neo4j.connection import Connection
+
+LONGEST_WORD = 2000  # characters of a word's `text`; at four bytes each, an index takes no more
 
 _UNIQUE = {
     "Memory": "n.memory",
@@ -34,11 +37,14 @@ _UNIQUE = {
 _INDEXES = {
     "distgraph_document_key": "(n:DistgraphDocument) ON (n.memory, n.key)",
     "distgraph_form_spelling": "(n:DistgraphForm) ON (n.spelling)",
+    "distgraph_sentence_place": "(n:DistgraphSentence) ON (n.memory, n.document, n.position)",
+    "distgraph_word_text": "(n:DistgraphWord) ON (n.text)",
+    "distgraph_phrase_text": "(n:DistgraphPhrase) ON (n.text)",
     "distgraph_near_key": "()-[n:NEAR]-() ON (n.distgraph_key)",
 }
 
 
-def install(connection: Connection) -> None:
+def install(connection: Connection, before_indexing_words: Callable[[], object]) -> None:
     """Create whichever constraints and indexes are missing, and wait until they can be used."""
     statements = {
         f"distgraph_{label.lower()}": ("CONSTRAINT", f"(n:Distgraph{label}) REQUIRE ({unique}) IS UNIQUE")
@@ -50,8 +56,10 @@ def install(connection: Connection) -> None:
     }
     for name, (kind, pattern) in statements.items():
         if name not in ready:
+            if name == "distgraph_word_text":
+                before_indexing_words()
             connection.run(f"CREATE {kind} {name} IF NOT EXISTS FOR {pattern}")
-            connection.run("CALL db.awaitIndex($name)", name=name)
+            connection.run("CALL db.awaitIndex($name, 3600)", name=name)
 
 
 def text_key(memory: str, text: str) -> str:

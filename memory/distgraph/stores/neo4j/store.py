@@ -3,20 +3,24 @@
 import json
 import os
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import platformdirs
 
 from distgraph.changes import Changes, Head
-from distgraph.errors import InputError, StoreError
-from distgraph.results.documents import Outcome, StoredDocument
-from distgraph.stores.base import FORMAT_VERSION, Quote, missing
-from distgraph.stores.neo4j import log, parts, records, schema, writing
-from distgraph.stores.neo4j.connection import Connection
-from distgraph_ingest.document import Analysed, Sentence
+from distgraph.errors import InputError
+from distgraph.results.documents import Outcome
+from distgraph.settings import check_settings
+from distgraph.stores import base
+from distgraph.stores.base import FORMAT_VERSION, Announce, Move, Quote, Record, Store, unannounced
+from distgraph.stores.neo4j import filling, log, migration, reading, records, schema, writing
+from distgraph.stores.neo4j.connection import STATE, Connection
+from distgraph_ingest.document import Analysed, Passage, Streamed
+
+T = TypeVar("T")
 
 DEFAULT_NAME = "default"
 _LONGEST_NAME = 100
@@ -27,16 +31,6 @@ ON CREATE SET m += $state, m.checksum = 0
 WITH m WHERE m.identity = $state.identity
 MERGE (c:DistgraphCommit {memory: $memory, version: 1})
 SET c.token = m.token, c.checksum = 0, c.added = [], c.sizes = [], c.removed = []"""
-
-_QUOTES = """
-UNWIND range(0, size($places) - 1) AS i
-WITH i, $places[i][0] AS key, $places[i][1] AS position
-MATCH (d:DistgraphDocument {memory: $memory, key: key})
-CALL (key, position) {
-  MATCH (p:DistgraphPart {memory: $memory, document: key}) WHERE position - $longest < p.first <= position
-  RETURN p ORDER BY p.first DESC LIMIT 1
-}
-RETURN i, d.id, position, p.lines[position - p.first], p.texts[position - p.first]"""
 
 
 class Neo4jStore:
@@ -50,51 +44,85 @@ class Neo4jStore:
         self.address = self.connection.address
 
     def head(self) -> Head | None:
-        rows = self.connection.run("MATCH (m:DistgraphMemory {memory: $memory}) RETURN properties(m)")
+        rows = self.connection.run(STATE)
         return log.head_of(self.connection.state(rows)) if rows else None
 
     def create(self, settings: Mapping[str, Any]) -> Head:
         while not (head := self.head()):
-            schema.install(self.connection)
-            state = {"format": FORMAT_VERSION, "settings": json.dumps(settings), "keys": 0, "drafted": 0}
-            fresh = {"identity": secrets.token_hex(16), "version": 1, "token": secrets.token_hex(16)}
-            self.connection.run(_CREATE, state=state | fresh)
+            self._create(settings, None)
         return head
 
-    def put(self, documents: Sequence[Analysed]) -> list[Outcome]:
-        return writing.put(self.connection, documents)
+    def put(self, documents: Sequence[Analysed], announce: Announce = unannounced) -> list[Outcome]:
+        self._migrate()
+        known = self.find([document.header.id for document in documents])
+        needless = {each.header.id for each in documents if base.is_needless(known.get(each.header.id), each)}
+        new = [each.streamed() for each in documents if each.header.id not in needless]
+        written = iter(writing.put(self.connection, new, announce, len(new)))
+        ids = (document.header.id for document in documents)
+        return [base.unchanged(id, known.get(id)) if id in needless else next(written) for id in ids]
 
-    def forget(self, ids: Sequence[str]) -> None:
-        writing.forget(self.connection, ids)
+    def put_streamed(self, document: Streamed, announce: Announce = unannounced) -> Outcome:
+        self._migrate()
+        return writing.put(self.connection, [document], announce, 1)[0]
+
+    def fill(self, settings: Mapping[str, Any], documents: Iterable[Streamed]) -> list[Outcome]:
+        mark = secrets.token_hex(16)
+        with closing(Connection(self.connection.uri, self.connection.memory, mark)) as connection:
+            if is_new := not connection.run(STATE):
+                self._create(settings, mark)
+            state = connection.state(connection.run(STATE), any_copy=True)
+            if "unfinished" not in state:
+                if self.count():
+                    raise base.not_empty(self.address)
+                self._migrate()
+            check_settings(settings, log.head_of(state).settings)
+            return filling.fill(connection, documents, is_new)
+
+    def move(self, moves: Sequence[Move], announce: Announce = unannounced) -> list[Move]:
+        self._migrate()
+        return writing.move(self.connection, moves, announce)
+
+    def forget(self, ids: Sequence[str], announce: Announce = unannounced) -> None:
+        self._migrate()
+        writing.forget(self.connection, ids, announce)
+
+    def erase(self) -> str | None:
+        """The server's logs and free space are beyond our reach."""
+        return None
 
     def changes(self, since: Head | None) -> Changes:
         return log.changes(self.connection, since)
 
-    def documents(self, offset: int = 0, limit: int | None = None) -> list[StoredDocument]:
-        return [record.stored for record in records.page(self.connection.run, offset, limit)]
+    def records(self, offset: int = 0, limit: int | None = None) -> list[Record]:
+        if limit is not None:
+            return records.page(self.connection.run, offset, limit) if limit else []
+        # Neo4j has no snapshots. If a commit came in between, the listing is made again while writers wait.
+        before, found = self.connection.look(), records.page(self.connection.run, 0, None)
+        is_whole = log.checksum({record.key: record.sentences for record in found}) == before["checksum"]
+        if not is_whole or self.connection.look()["token"] != before["token"]:
+            found = self.connection.locked(lambda run, _: records.page(run, 0, None))
+        return found[offset:]
 
-    def find(self, ids: Sequence[str]) -> dict[str, StoredDocument]:
-        found = records.find(self.connection.run, self.connection.memory, ids)
-        return {id: record.stored for id, record in found.items()}
+    def count(self) -> int:
+        return records.count(self.connection.run)
 
-    def sentences(self, id: str) -> Iterator[list[Sentence]]:
-        if not (document := records.find(self.connection.run, self.connection.memory, [id]).get(id)):
-            raise missing([id])
-        query = """MATCH (p:DistgraphPart {memory: $memory, document: $key, first: $first})
-                   RETURN p.lines, p.texts, p.trees"""
-        first = 1
-        while first <= document.sentences:
-            rows = self.connection.run(query, key=document.key, first=first)
-            if not rows or None in rows[0]:
-                raise StoreError(f'"{id}" was replaced or forgotten while it was being read; try again')
-            lines, texts, trees = rows[0]
-            yield list(map(Sentence, lines, texts, parts.trees(trees).split("\n")))
-            first += len(lines)
+    def find(self, ids: Sequence[str]) -> dict[str, Record]:
+        return records.find(self.connection.run, self.connection.memory, ids)
+
+    def passages(self, record: Record, after: int = 0) -> Iterator[list[Passage]]:
+        return reading.passages(self.connection, record, after)
 
     def quotes(self, places: Sequence[tuple[int, int]]) -> list[Quote | None]:
-        rows = self.connection.run(_QUOTES, places=places, longest=parts.PART_SIZE)
-        found = {i: Quote(*quote) for i, *quote in rows if None not in quote}
-        return [found.get(i) for i in range(len(places))]
+        return reading.quotes(self.connection, places)
+
+    def texts(self, keys: Sequence[int]) -> Iterator[tuple[int, str]]:
+        return reading.texts(self.connection, keys)
+
+    def holding_still(self, work: Callable[[Store], T]) -> T:
+        return self.connection.locked(lambda *_: work(self))
+
+    def faults(self) -> list[str]:
+        return reading.faults(self.connection)
 
     def cache_path(self, head: Head) -> Path:
         folder = (
@@ -106,3 +134,13 @@ class Neo4jStore:
 
     def close(self) -> None:
         self.connection.close()
+
+    def _create(self, settings: Mapping[str, Any], unfinished: str | None) -> None:
+        migration.install(self.connection)
+        state = {"format": FORMAT_VERSION, "settings": json.dumps(settings), "keys": 0, "drafted": 0}
+        fresh = {"identity": secrets.token_hex(16), "version": 1, "token": secrets.token_hex(16)}
+        self.connection.run(_CREATE, state=state | fresh | {"unfinished": unfinished})
+
+    def _migrate(self) -> None:
+        if migration.is_due(self.connection.look()):
+            migration.migrate(self.connection)

@@ -1,112 +1,266 @@
-"""Open an SQLite file safely: refuse one that is not ours, and translate SQLite's errors.
+"""Share an SQLite file safely between threads, processes and users.
 
 Every call opens its own connection. So threads and forks share nothing, and at rest there is no
 write-ahead log: the file alone is the memory, and can be copied or replaced like any other.
 """
 
 import os
+import random
 import sqlite3
+import stat
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
-from distgraph.errors import StoreError
-from distgraph.stores.base import check_format
+from distgraph.errors import DamagedError, StoreError
+from distgraph.stores.sqlite.database import Work, format_version, not_ours, translated
 
-APPLICATION_ID = 0x44475246  # "DGRF"
+T = TypeVar("T")
 
-_PATIENCE = 600.0  # seconds to wait for another writer
+PATIENCE = 600.0  # seconds to wait for another writer
+READER_PATIENCE = 5.0  # and for a reader that holds up an erasure, or whose side files we may not write
+# Seconds after which a new write is sure of a new time stamp: where stamps have fractions, and where they do not.
+SETTLED, SETTLED_COARSE = 0.05, 2.5
+
 _SMALLEST_PAGE = 512
+_BRIEFLY = 20  # milliseconds: longer than a query's read
 
 
 class SqliteFile:
-    """Lends connections, each inside a transaction. `address` is the path as the user gave it."""
+    """A `Database` in a file. `address` is the path as the user gave it."""
 
     def __init__(self, address: str) -> None:
         self.address = address
-        self.path = Path(os.path.realpath(Path(address).expanduser()))
-        self._files = (str(self.path), f"{self.path}-wal")
+        self._file = os.path.realpath(Path(address).expanduser())
+        self.path: Path | None = Path(self._file)
+        self._log, self._index = f"{self._file}-wal", f"{self._file}-shm"
         self._writing = threading.Lock()  # threads queue here, which is quicker than SQLite's sleeps
+        self._visiting = threading.Lock()
 
-    def stamps(self) -> list[tuple[int, ...]]:
-        """What the file system says of the file and its log. A commit changes one of them."""
-        stamps: list[tuple[int, ...]] = []
-        for name in self._files:
-            try:
-                stat = os.stat(name)  # noqa: PTH116 (every query passes here, and Path is slower)
-            except FileNotFoundError:
-                break
-            except OSError as error:
-                raise StoreError(f"cannot open {self.address}: {error.strerror}") from error
-            if stat.st_size:
-                stamps.append((stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
-        return stamps
+    def exists(self) -> bool:
+        return self._size(self._file) > 0
 
-    def is_memory(self, db: sqlite3.Connection) -> bool:
-        """True for a memory and False for a database with nothing in it. Anything else is refused."""
-        if db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID:
-            check_format(self.address, db.execute("PRAGMA user_version").fetchone()[0])
-            return True
-        if db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            raise self._not_ours("it is another program's SQLite database")
-        return False
+    def stamp(self) -> Hashable | None:
+        status = self._status(self._file)
+        # A commit shows only some time after its last write to the log, so a log's stamp proves nothing.
+        if not status or self._size(self._log):
+            return None
+        age = time.time() - max(status.st_mtime, status.st_ctime)
+        if age <= (SETTLED if status.st_mtime_ns % 10**9 else SETTLED_COARSE):
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
-    def _not_ours(self, reason: str) -> StoreError:
-        return StoreError(f"{self.address} is not a distgraph memory: {reason}. It was left untouched.")
+    def read(self, work: Work[T]) -> T:
+        self._check_file()
+        with translated(self.address):
+            if os.name == "posix" and not self._may_write():
+                with self._visiting:
+                    return _retried(lambda: self._read_as_guest(work), _may_pass, READER_PATIENCE)
+            with self._connection("BEGIN", "PRAGMA schema_version") as db:
+                return self._checked(db, work)
 
-    @contextmanager
-    def _connection(self, create: bool = False) -> Iterator[sqlite3.Connection]:
-        if self.path.is_dir():
-            raise self._not_ours("it is a folder")
-        stamps = self.stamps()
-        if stamps and stamps[0][1] < _SMALLEST_PAGE:  # SQLite would take a one-byte file for an empty one
-            raise self._not_ours("it is not an SQLite file")
-        options = "mode=rwc" if create else "mode=rw"
-        if not os.access(self.path.parent, os.W_OK) and len(stamps) == 1:
-            options = "immutable=1"  # otherwise SQLite insists on making files beside this one
-        try:
-            uri = f"{self.path.as_uri()}?{options}"
-            with closing(sqlite3.connect(uri, _PATIENCE, isolation_level=None, uri=True)) as db:
-                yield db
-        except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
-                raise self._not_ours("it is not an SQLite file") from error
-            raise StoreError(f"cannot use {self.address}: {error}") from error
+    def write(self, work: Work[T], create: bool = False) -> T:
+        self._check_file()
+        if not (folder := Path(self._file).parent).is_dir():
+            raise StoreError(f"cannot create {self.address}: there is no folder {folder}")
+        if not self._may_write():  # SQLite would find out only after it had made its side files
+            raise StoreError(
+                f"cannot write {self.address}: this user needs leave to write both it and its folder"
+            )
+        opening = ("PRAGMA secure_delete = ON", "BEGIN IMMEDIATE")
+        with self._writing, translated(self.address):
+            if not create:
+                with self._connection(*opening) as db:
+                    if _is_prepared(db):
+                        return self._committed(db, work)
+            self._prepare()  # it is new, or of format 1, or another program has rewritten it
+            with self._connection(*opening) as db:
+                return self._committed(db, work)
 
-    @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._connection() as db:
-            db.execute("BEGIN")
-            yield db
+    def _committed(self, db: sqlite3.Connection, work: Work[T]) -> T:
+        result = self._checked(db, work)
+        db.execute("COMMIT")
+        with suppress(sqlite3.OperationalError):  # the commit stands, even if the disk is now full
+            _emptied(db)
+        return result
 
-    @contextmanager
-    def write(self, create: bool = False) -> Iterator[sqlite3.Connection]:
-        with self._writing, self._connection(create) as db:
-            if create:
-                _use_write_ahead_log(db)
+    def empty_log(self) -> bool:
+        deadline = time.monotonic() + READER_PATIENCE
+        while self._size(self._log):
+            with suppress(sqlite3.OperationalError), closing(self._open("mode=rw")) as db:
+                if _emptied(db):
+                    break
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.01)
+        return True
+
+    def close(self) -> None:
+        """No connection outlives a call."""
+
+    def _prepare(
+        self,
+    ) -> None:
+        """Give a file the two settings that no transaction can: the log, and shrinking when pages are freed."""
+        with closing(self._open("mode=rwc")) as db:
+            self._checked(db, lambda db: format_version(db, self.address))
             db.execute("PRAGMA secure_delete = ON")
-            db.execute("BEGIN IMMEDIATE")
-            self.is_memory(db)
+            if db.execute("PRAGMA auto_vacuum").fetchone()[0] != 1:
+                db.execute("PRAGMA auto_vacuum = FULL")
+                if not db.execute("PRAGMA auto_vacuum").fetchone()[0]:  # the file is not new
+                    db.execute("VACUUM")
+            # SQLite does not wait for this lock by itself, and several writers may be creating one file.
+            _retried(
+                lambda: db.execute("PRAGMA journal_mode = WAL"), {sqlite3.SQLITE_BUSY}.__contains__, PATIENCE
+            )
+
+    def _read_as_guest(self, work: Work[T]) -> T:
+        """Read without making side files: we could not remove them, and the owner could not write them.
+
+        With no log, the file alone is whole, and is read as if it never changed. If a writer starts meanwhile, we
+        read again through its log, which it cannot delete while we hold a shared lock. SQLite takes that lock
+        without touching the log only on its way to an exclusive one, which it cannot get on a file opened for reading.
+        """
+        with closing(self._open("mode=ro", patience=0)) as holder:
+            holder.execute("PRAGMA locking_mode = EXCLUSIVE")
+            try:
+                holder.execute("PRAGMA schema_version")
+            except sqlite3.OperationalError as error:
+                if _primary(error) != sqlite3.SQLITE_IOERR:
+                    raise
+            if not self._has_log():
+                try:
+                    with closing(self._open("immutable=1")) as db:
+                        result = self._checked(db, work)
+                    if not self._has_log():
+                        return result
+                except Exception:  # a file that changes under a reader can make it fail in any way
+                    if not self._has_log():
+                        raise
+            with closing(self._open("mode=ro")) as db:
+                db.execute("BEGIN")
+                return self._checked(db, work)
+
+    def _checked(self, db: sqlite3.Connection, work: Work[T]) -> T:
+        """SQLite notices that whole pages are missing, but fills a part of one with zeros."""
+        pages, page = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "page_size"))
+        if pages > 1 and not self._size(self._log) and self._size(self._file) % page:
+            raise DamagedError(self.address, "its end has been cut off")
+        return work(db)
+
+    @contextmanager
+    def _connection(self, *opening: str) -> Iterator[sqlite3.Connection]:
+        """One that has run some statements. Side files that another user made are soon gone, so those are awaited."""
+
+        def attempt() -> sqlite3.Connection:
+            db = self._open("mode=rw")
+            try:
+                for statement in opening:
+                    db.execute(statement)
+            except BaseException:
+                db.close()
+                self._mend_side_files()
+                raise
+            return db
+
+        def is_denied(code: int) -> bool:
+            return code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) and self.exists()
+
+        try:
+            db = _retried(attempt, is_denied, READER_PATIENCE)
+        except sqlite3.OperationalError as error:
+            if not (theirs := self._mend_side_files()):
+                raise
+            raise StoreError(
+                f"cannot use {self.address}: another user owns {' and '.join(theirs)}. "
+                "Make them writable, or have that user open the memory once with leave to write it."
+            ) from error
+        with closing(db):
             yield db
-            db.execute("COMMIT")
 
-    def scrub(self) -> None:
-        """Empty the write-ahead log, where removed text would stay for as long as a reader is connected."""
-        with self._connection() as db:
-            db.execute("PRAGMA busy_timeout = 5000")
-            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    def _mend_side_files(self) -> list[str]:
+        """Give ours the file's own permissions again, and name any that we still may not write."""
+        denied = []
+        for name in (self._log, self._index):
+            if os.path.exists(name) and not os.access(name, os.W_OK):  # noqa: PTH110
+                try:
+                    Path(name).chmod(stat.S_IMODE(Path(self._file).stat().st_mode))
+                except OSError:
+                    denied.append(name)
+        return denied
+
+    def _open(self, options: str, patience: float = PATIENCE) -> sqlite3.Connection:
+        return sqlite3.connect(
+            f"{Path(self._file).as_uri()}?{options}", patience, isolation_level=None, uri=True
+        )
+
+    def _check_file(self) -> None:
+        if not (status := self._status(self._file)):
+            return
+        if stat.S_ISDIR(status.st_mode):
+            raise not_ours(self.address, "it is a folder")
+        if 0 < status.st_size < _SMALLEST_PAGE:  # SQLite would take a one-byte file for an empty one
+            raise not_ours(self.address, "it is not an SQLite file")
+        if not os.access(self._file, os.R_OK):
+            raise StoreError(f"cannot open {self.address}: this user may not read it")
+
+    def _may_write(self) -> bool:
+        folder = os.path.dirname(self._file)  # noqa: PTH120 (Path is slower, and queries pass here)
+        return os.access(folder, os.W_OK) and (os.access(self._file, os.W_OK) or not self._status(self._file))
+
+    def _has_log(self) -> bool:
+        log = self._status(self._log)
+        return bool(log and (log.st_size or self._status(self._index)))
+
+    def _size(self, name: str) -> int:
+        return status.st_size if (status := self._status(name)) else 0
+
+    def _status(self, name: str) -> os.stat_result | None:
+        try:
+            return os.stat(name)  # noqa: PTH116
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise StoreError(f"cannot open {self.address}: {error.strerror}") from error
 
 
-def _use_write_ahead_log(db: sqlite3.Connection) -> None:
-    # SQLite does not wait for this lock by itself, and several writers may be creating one file.
-    deadline = time.monotonic() + _PATIENCE
+def _is_prepared(db: sqlite3.Connection) -> bool:
+    return [db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("journal_mode", "auto_vacuum")] == [
+        "wal",
+        1,
+    ]
+
+
+def _emptied(db: sqlite3.Connection) -> bool:
+    """Move the log into the file and cut it to nothing, unless someone still reads an earlier state."""
+    db.execute(f"PRAGMA busy_timeout = {_BRIEFLY}")
+    return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+
+def _retried(attempt: Callable[[], T], may_pass: Callable[[int], bool], patience: float) -> T:
+    deadline = time.monotonic() + patience
     while True:
         try:
-            db.execute("PRAGMA journal_mode = WAL")
-            return
+            return attempt()
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+            if not may_pass(_primary(error)) or time.monotonic() > deadline:
                 raise
-            time.sleep(0.005)
+            time.sleep(random.SystemRandom().uniform(0.001, 0.005))
+
+
+def _may_pass(code: int) -> bool:
+    """What a guest meets while a writer is opening or closing the log."""
+    return code in (
+        sqlite3.SQLITE_BUSY,
+        sqlite3.SQLITE_READONLY,
+        sqlite3.SQLITE_CANTOPEN,
+        sqlite3.SQLITE_PROTOCOL,
+    )
+
+
+def _primary(error: sqlite3.Error) -> int:
+    """The kind of an error, without its detail."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

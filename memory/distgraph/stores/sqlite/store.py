@@ -1,205 +1,226 @@
-"""The embedded store: a memory's tables in one SQLite file."""
+"""A `Store` in SQLite."""
 
-import json
-import os
-import secrets
 import sqlite3
-import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Any, TypeVar
 
-from distgraph.changes import Block, Changes, Head
-from distgraph.errors import StoreError
-from distgraph.results.documents import Outcome, StoredDocument
-from distgraph.stores.base import FORMAT_VERSION, LOG_LENGTH, Quote, missing, status
-from distgraph.stores.sqlite.file import APPLICATION_ID, SqliteFile
-from distgraph_ingest.document import Analysed, Sentence
+from distgraph.changes import Changes, Head
+from distgraph.errors import DamagedError, StoreError
+from distgraph.results.documents import Outcome
+from distgraph.settings import check_settings
+from distgraph.stores import base
+from distgraph.stores.base import FORMAT_VERSION, Announce, GoneError, Move, Quote, Record, Store, unannounced
+from distgraph.stores.sqlite import erasing, log, tables, tables1
+from distgraph.stores.sqlite.database import APPLICATION_ID, BadRow, Database, Snapshot, Work, format_version
+from distgraph_ingest.document import Analysed, Passage, Streamed
 from distgraph_ingest.spool import spooled
 
-# Seconds after which a new write is sure of a new time stamp: where stamps have fractions, and where they do not.
-_SETTLED, _SETTLED_COARSE = 0.05, 2.5
-_ROWS = 5000
+T = TypeVar("T")
 
-_SCHEMA = (
-    "CREATE TABLE memory (identity TEXT NOT NULL, settings TEXT NOT NULL)",
-    """CREATE TABLE documents (
-        key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE,
-        sentences INTEGER NOT NULL, parser TEXT NOT NULL, digest TEXT NOT NULL)""",
-    """CREATE TABLE sentences (
-        document INTEGER NOT NULL, position INTEGER NOT NULL, line INTEGER NOT NULL,
-        text TEXT NOT NULL, tree TEXT NOT NULL, UNIQUE (document, position))""",
-    # Keys only grow, so the newest key at a commit says which documents came after it.
-    """CREATE TABLE log (
-        version INTEGER PRIMARY KEY, token TEXT NOT NULL, newest INTEGER NOT NULL, removed TEXT NOT NULL)""",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
-)
-_DOCUMENTS = "SELECT id, sentences, parser, digest FROM documents"
+_LAYOUTS = {1: tables1, 2: tables}
 
 
 class SqliteStore:
-    """A `Store` in a file."""
+    """Each write is one transaction."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.address = os.fspath(path)
-        self._file = SqliteFile(self.address)
-        self._seen: tuple[list[tuple[int, ...]], Head | None] | None = None
+    def __init__(self, database: Database) -> None:
+        self.address = database.address
+        self._database = database
+        self._seen: tuple[Hashable, Head | None] | None = None
 
     def head(self) -> Head | None:
-        stamps = self._file.stamps()
-        if not stamps:
-            return None
-        if (seen := self._seen) and seen[0] == stamps:
+        stamp = self._database.stamp()
+        if (seen := self._seen) and seen[0] == stamp:
             return seen[1]
-        # A commit shows only some time after its last write to the log, so a log's stamp proves nothing.
-        *_, modified, changed = stamps[0]
-        age = time.time() - max(modified, changed) / 1e9
-        settled = len(stamps) == 1 and age > (_SETTLED if modified % 10**9 else _SETTLED_COARSE)
-        with self._file.transaction() as db:
-            head = _head(db) if self._file.is_memory(db) else None
-        self._seen = (stamps, head) if settled else None
+        if not self._database.exists():
+            return None
+        head = self._database.read(lambda db: log.head(db) if self._version(db) else None)
+        self._seen = None if stamp is None else (stamp, head)
         return head
 
     def create(self, settings: Mapping[str, Any]) -> Head:
-        if head := self.head():
-            return head
-        if not self._file.path.parent.is_dir():
-            raise StoreError(f"cannot create {self.address}: there is no folder {self._file.path.parent}")
-        with self._file.write(create=True) as db:
-            if not self._file.is_memory(db):
-                for statement in _SCHEMA:
-                    db.execute(statement)
-                db.execute("INSERT INTO memory VALUES (?, ?)", (secrets.token_hex(16), json.dumps(settings)))
-                _log(db, [])
-            return _head(db)
+        return self.head() or self._write(log.head, settings)
 
-    def put(self, documents: Sequence[Analysed]) -> list[Outcome]:
-        with ExitStack() as stack:
-            # Parsing ends before the write lock is taken.
-            ready = [
-                document
-                if isinstance(document.parts, list)
-                else document._replace(parts=stack.enter_context(spooled(document.parts)))
-                for document in documents
-            ]
-            with self._file.write() as db:
-                removed: list[int] = []
-                outcomes = [_put(db, document, removed) for document in ready]
-                if db.total_changes:
-                    _log(db, removed)
-        if removed:
-            self._file.scrub()
-        return outcomes
+    def put(self, documents: Sequence[Analysed], announce: Announce = unannounced) -> list[Outcome]:
+        streams = [document.streamed() for document in documents]
+        return self._write(partial(_put, streams, announce))
 
-    def forget(self, ids: Sequence[str]) -> None:
-        with self._file.write() as db:
-            keys = {id: db.execute("SELECT key FROM documents WHERE id = ?", (id,)).fetchone() for id in ids}
-            if absent := [id for id, row in keys.items() if row is None]:
-                raise missing(absent)
-            _log(db, [_remove(db, key) for (key,) in keys.values()])
-        self._file.scrub()
+    def put_streamed(self, document: Streamed, announce: Announce = unannounced) -> Outcome:
+        with spooled(document.parts) as parts:  # parsing ends before the write lock is taken
+            return self._write(partial(_put, [document._replace(parts=parts)], announce))[0]
+
+    def fill(self, settings: Mapping[str, Any], documents: Iterable[Streamed]) -> list[Outcome]:
+        def work(db: sqlite3.Connection) -> list[Outcome]:
+            if tables.count(db):
+                raise base.not_empty(self.address)
+            check_settings(settings, log.head(db).settings)
+            return _put(documents, unannounced, db)
+
+        if self.head() and self.count():  # before a write could migrate it
+            raise base.not_empty(self.address)
+        path = self._database.path
+        is_new = path is not None and not path.exists()
+        try:
+            return self._write(work, settings)
+        except BaseException:
+            with suppress(OSError, StoreError):
+                if path and is_new and not self.head():
+                    path.unlink()
+            raise
+
+    def move(self, moves: Sequence[Move], announce: Announce = unannounced) -> list[Move]:
+        def work(db: sqlite3.Connection) -> list[Move]:
+            made = []
+            for move in moves:
+                now = tables.find(db, move.record.header.id)
+                if now and now.key == move.record.key and not tables.find(db, move.id):
+                    erasing.erase_header(db, now.key)
+                    entry = (tables.handle(move.id), tables.add_header(db, move.header), now.key)
+                    db.execute("UPDATE catalogue SET handle = ?, header = ? WHERE key = ?", entry)
+                    made.append(move)
+            _finish(db, [], announce)
+            return made
+
+        return self._write(work)
+
+    def forget(self, ids: Sequence[str], announce: Announce = unannounced) -> None:
+        def work(db: sqlite3.Connection) -> None:
+            found = {id: tables.find(db, id) for id in ids}
+            if absent := [id for id, record in found.items() if not record]:
+                raise base.missing(absent)
+            keys = [record.key for record in found.values() if record]
+            for key in keys:
+                erasing.remove(db, key)
+            _finish(db, keys, announce)
+
+        self._write(work)
+
+    def erase(self) -> str | None:
+        if self._database.empty_log():
+            return None
+        return (
+            f"the forgotten text no longer counts, but is still in {self.address}, because another connection is "
+            "using the file. The next write after that ends will erase it."
+        )
 
     def changes(self, since: Head | None) -> Changes:
-        with self._file.transaction() as db:
-            start = None
-            removed: list[int] = []
-            if since:
-                query = "SELECT newest FROM log WHERE version = ? AND token = ?"
-                if start := db.execute(query, (since.version, since.token)).fetchone():
-                    later = db.execute("SELECT removed FROM log WHERE version > ?", (since.version,))
-                    removed = [key for (keys,) in later for key in json.loads(keys)]
-            rows = db.execute(
-                "SELECT document, line, tree FROM sentences WHERE document > ? ORDER BY document, position",
-                start or (0,),
-            )
-            columns = (zip(*batch, strict=True) for batch in _batches(rows))
-            added = [Block(keys, lines, "\n".join(trees)) for keys, lines, trees in columns]
-            return Changes(_head(db), start is None, removed, added)
+        def work(db: sqlite3.Connection, layout: ModuleType) -> Changes:
+            start = log.since(db, since)
+            newest, removed = start or (0, [])
+            return Changes(log.head(db), start is None, removed, list(layout.blocks(db, newest)))
 
-    def documents(self, offset: int = 0, limit: int | None = None) -> list[StoredDocument]:
-        with self._file.transaction() as db:
-            page = (-1 if limit is None else limit, offset)
-            rows = db.execute(f"{_DOCUMENTS} ORDER BY id LIMIT ? OFFSET ?", page)
-            return [StoredDocument(*row) for row in rows]
+        return self._read(work)
 
-    def find(self, ids: Sequence[str]) -> dict[str, StoredDocument]:
-        with self._file.transaction() as db:
-            rows = (db.execute(f"{_DOCUMENTS} WHERE id = ?", (id,)).fetchone() for id in ids)
-            return {row[0]: StoredDocument(*row) for row in rows if row}
+    def records(self, offset: int = 0, limit: int | None = None) -> list[Record]:
+        if limit == 0:
+            return []
+        return self._read(lambda db, layout: list(layout.records(db, offset, -1 if limit is None else limit)))
 
-    def sentences(self, id: str) -> Iterator[list[Sentence]]:
-        with self._file.transaction() as db:
-            if not (key := db.execute("SELECT key FROM documents WHERE id = ?", (id,)).fetchone()):
-                raise missing([id])
-            rows = db.execute(
-                "SELECT line, text, tree FROM sentences WHERE document = ? ORDER BY position", key
-            )
-            for batch in _batches(rows):
-                yield [Sentence(*row) for row in batch]
+    def count(self) -> int:
+        return self._read(lambda db, layout: int(layout.count(db)))
+
+    def find(self, ids: Sequence[str]) -> dict[str, Record]:
+        return self._read(lambda db, layout: {id: record for id in ids if (record := layout.find(db, id))})
+
+    def passages(self, record: Record, after: int = 0) -> Iterator[list[Passage]]:
+        first, last_position = 1, 0
+
+        def next_part(db: sqlite3.Connection, layout: ModuleType) -> tuple[int, list[Passage]] | None:
+            if layout is tables1:
+                return tables1.passages(db, record.key, first, last_position)
+            return tables.passages(db, record.key, first, after if first == 1 else 0)
+
+        while first <= record.sentences:
+            if not (found := self._read(next_part)):
+                raise GoneError(record.header.id)
+            start, part = found
+            if not part and after:
+                return
+            if not part:
+                raise DamagedError(self.address, "some of its sentences are missing")
+            first, last_position = start + sum(passage.size for passage in part), part[-1].position
+            yield part
 
     def quotes(self, places: Sequence[tuple[int, int]]) -> list[Quote | None]:
-        query = """SELECT id, position, line, text FROM sentences JOIN documents ON key = document
-                   WHERE document = ? AND position = ?"""
-        with self._file.transaction() as db:
-            rows = (db.execute(query, place).fetchone() for place in places)
-            return [Quote(*row) if row else None for row in rows]
+        return self._read(lambda db, layout: [layout.quote(db, *place) for place in places])
 
-    def cache_path(self, head: Head) -> Path:
-        return Path(f"{self._file.path}-arrays")
+    def texts(self, keys: Sequence[int]) -> Iterator[tuple[int, str]]:
+        def next_rows(after: int, db: sqlite3.Connection, layout: ModuleType) -> list[tuple[int, int, str]]:
+            return list(layout.texts(db, after))
+
+        wanted, after = set(keys), min(keys, default=0) * tables.SPAN
+        while wanted and (rows := self._read(partial(next_rows, after))):
+            yield from ((key, text) for _, key, text in rows if key in wanted)
+            after = rows[-1][0]
+
+    def holding_still(self, work: Callable[[Store], T]) -> T:
+        return self._database.read(lambda db: work(SqliteStore(Snapshot(db, self.address))))
+
+    def faults(self) -> list[str]:
+        rows = self._database.read(lambda db: db.execute("PRAGMA integrity_check(5)").fetchall())
+        return [" ".join(fault.split()) for (fault,) in rows if fault != "ok"]
+
+    def cache_path(self, head: Head) -> Path | None:
+        return self._database.path and Path(f"{self._database.path}-arrays")
 
     def close(self) -> None:
-        """No connection outlives a call."""
+        self._database.close()
+        self._seen = None
+
+    def _version(self, db: sqlite3.Connection) -> int:
+        return format_version(db, self.address)
+
+    def _read(self, work: Callable[[sqlite3.Connection, ModuleType], T]) -> T:
+        """`work` also gets the module that reads this file's format."""
+
+        def in_its_format(db: sqlite3.Connection) -> T:
+            layout = _LAYOUTS.get(self._version(db), tables)
+            try:
+                return work(db, layout)
+            except (TypeError, AttributeError) as error:  # SQLite lets any column hold any type
+                raise BadRow("a row is malformed") from error
+
+        return self._database.read(in_its_format)
+
+    def _write(self, work: Work[T], settings: Mapping[str, Any] | None = None) -> T:
+        """In the same transaction, migrate the memory, or with `settings` start one if there is none."""
+
+        def prepared(db: sqlite3.Connection) -> T:
+            version = self._version(db)
+            if version == 1:
+                tables1.migrate(db)
+            elif not version and settings is not None:
+                tables.install(db)
+                log.install(db, settings)
+                db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            if version != FORMAT_VERSION:
+                db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            return work(db)
+
+        return self._database.write(prepared, create=settings is not None)
 
 
-def _head(db: sqlite3.Connection) -> Head:
-    identity, settings = db.execute("SELECT identity, settings FROM memory").fetchone()
-    version, token = db.execute("SELECT version, token FROM log ORDER BY version DESC LIMIT 1").fetchone()
-    return Head(identity, version, token, json.loads(settings))
+def _put(documents: Iterable[Streamed], announce: Announce, db: sqlite3.Connection) -> list[Outcome]:
+    outcomes, removed = [], []
+    for document in documents:
+        old = tables.find(db, id := document.header.id)
+        if base.is_needless(old, document):
+            outcomes.append(base.unchanged(id, old))
+            continue
+        if old:
+            erasing.remove(db, old.key)
+            removed.append(old.key)
+        sentences = tables.insert(db, document.header, document.parts)
+        outcomes.append(Outcome(id, base.status(old, sentences), sentences))
+    if any(outcome.status in ("added", "replaced") for outcome in outcomes):
+        _finish(db, removed, announce)
+    return outcomes
 
 
-def _log(db: sqlite3.Connection, removed: list[int]) -> None:
-    (version,) = db.execute(
-        """INSERT INTO log (token, newest, removed)
-           VALUES (?, (SELECT coalesce(max(key), 0) FROM documents), ?) RETURNING version""",
-        (secrets.token_hex(16), json.dumps(removed)),
-    ).fetchone()
-    db.execute("DELETE FROM log WHERE version < ?", (version - LOG_LENGTH,))
-
-
-def _put(db: sqlite3.Connection, document: Analysed, removed: list[int]) -> Outcome:
-    query = "SELECT key, digest, sentences FROM documents WHERE id = ?"
-    old_key, old_digest, count = db.execute(query, (document.id,)).fetchone() or (None, None, 0)
-    if old_digest != document.digest:
-        if old_key is not None:
-            removed.append(_remove(db, old_key))
-        count = _insert(db, document)
-    return Outcome(document.id, status(old_digest, document.digest, count), count)
-
-
-def _insert(db: sqlite3.Connection, document: Analysed) -> int:
-    key, count = None, 0
-    for part in filter(None, document.parts):
-        key = (
-            key
-            or db.execute(
-                "INSERT INTO documents (id, sentences, parser, digest) VALUES (?, 0, ?, ?)",
-                (document.id, document.parser, document.digest),
-            ).lastrowid
-        )
-        rows = [(key, position, *sentence) for position, sentence in enumerate(part, count + 1)]
-        db.executemany("INSERT INTO sentences VALUES (?, ?, ?, ?, ?)", rows)
-        count += len(part)
-    db.execute("UPDATE documents SET sentences = ? WHERE key = ?", (count, key))
-    return count
-
-
-def _remove(db: sqlite3.Connection, key: int) -> int:
-    db.execute("DELETE FROM sentences WHERE document = ?", (key,))
-    db.execute("DELETE FROM documents WHERE key = ?", (key,))
-    return key
-
-
-def _batches(rows: sqlite3.Cursor) -> Iterable[list[Any]]:
-    return iter(lambda: rows.fetchmany(_ROWS), [])
+def _finish(db: sqlite3.Connection, removed: list[int], announce: Announce) -> None:
+    erasing.compact_if_due(db)
+    log.append(db, removed, announce)

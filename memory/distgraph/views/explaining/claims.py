@@ -89,7 +89,7 @@ def _apart(graph: Graph, one: int, other: int, window: int) -> list[Claim]:
     is_joined = forest.documents[first] == forest.documents[last]
     is_joined &= forest.numbers[last] - forest.numbers[first] == last - first
     if not graph.settings.cross_sentences:
-        is_joined &= forest.lines[first] == forest.lines[last]
+        is_joined &= forest.paragraphs[first] == forest.paragraphs[last]
     joined = forest.numbers[sentences[is_joined]]
     return [
         claim._replace(

@@ -1,114 +1,110 @@
-"""Learn, list and forget documents."""
+"""List, read and forget documents."""
 
-from typing import Annotated, Self
+from dataclasses import dataclass, field
+from typing import Annotated, Any
 
-from fastapi import HTTPException, Query, Request
-from pydantic import Field, TypeAdapter, model_validator
+from fastapi import Query, Request, Response
+from pydantic import BaseModel, Field, TypeAdapter
 
-from distgraph import (
-    Document,
-    InputError,
-    LimitError,
-    Memory,
-    Outcome,
-    ParsedSentence,
-    Stats,
-    StoredDocument,
-    text_document,
-    tree_document,
-)
+from distgraph import Forgotten, LimitError, Memory, ParsedSentence, Stats, StoredDocument, StoredPassage
 from distgraph_service.api.endpoints import new_router
-from distgraph_service.api.requests import Strict, documented_body, media_type, read_json, read_text
+from distgraph_service.api.requests import Strict
 from distgraph_service.api.scheduler import run
 
-MAX_DOCUMENTS = 100_000
 MAX_PARSED = 10_000  # characters
-
 
 router = new_router("documents")
 
-_FORMAT = Field(
-    None, description="What a text holds: prose (the default), lines, trees, tokens, penn or conllu."
+_WHERE: Any = Field(
+    [], description="A condition on metadata, such as year>=1990. Repeat it for several that must all hold."
 )
-
-
-class NewDocument(Strict):
-    """Either `text` or `trees`."""
-
-    text: str | None = Field(None, examples=["The chef sliced the bread with a knife."])
-    trees: list[str] | None = Field(None, examples=[None])
-    id: str | None = None
-    format: str | None = _FORMAT
-
-    @model_validator(mode="after")
-    def _has_content(self) -> Self:
-        if (self.text is None) == (self.trees is None):
-            raise ValueError('a document has either "text" or "trees"')
-        return self
-
-
-class IngestQuery(Strict):
-    id: str | None = Field(None, description="The document's id. The same id again replaces it.")
-    format: str | None = _FORMAT
 
 
 class PageQuery(Strict):
     offset: int = Field(0, ge=0, le=2**53)
+    limit: int = Field(100, ge=0, le=10_000, description="How many passages.")
+
+
+class DocumentsQuery(Strict):
+    offset: int = Field(0, ge=0, le=2**53)
     limit: int | None = Field(None, ge=0, le=2**53)
+    where: list[str] = _WHERE
+    search: str | None = Field(None, description="Words that must all be in the id, title, metadata or text.")
+
+
+class ForgetQuery(Strict):
+    dry_run: bool = Field(False, description="Only say what would be forgotten.")
+
+
+class ForgetManyQuery(ForgetQuery):
+    where: list[str] = _WHERE
 
 
 class ParseQuery(Strict):
     text: str
 
 
-_ONE, _MANY = (
-    TypeAdapter(NewDocument),
-    TypeAdapter(Annotated[list[NewDocument], Field(max_length=MAX_DOCUMENTS, fail_fast=True)]),
-)
-_SCHEMA = NewDocument.model_json_schema()
-_BODY = documented_body(
-    plain={"type": "string"}, json={"anyOf": [_SCHEMA, {"type": "array", "items": _SCHEMA}]}
-)
+@dataclass(frozen=True)
+class DocumentWithText(StoredDocument):
+    """A document, and a page of its passages."""
+
+    passages: list[StoredPassage] = field(default_factory=list)
 
 
-@router.post("/ingest", openapi_extra=_BODY)
-async def ingest(request: Request, query: Annotated[IngestQuery, Query()]) -> Outcome | list[Outcome]:
-    """Learn plain text, a JSON document, or a list of them. If one is malformed, none is learned."""
-    if media_type(request) not in ("text/plain", "application/json"):
-        raise HTTPException(
-            415, "send the body with the header `Content-Type: text/plain`, or application/json"
-        )
-    body = await request.body()
+class Removal(BaseModel):
+    """`warning` is there only if the text could not yet be erased from the file."""
 
-    def learn(memory: Memory) -> Outcome | list[Outcome]:
-        if media_type(request) == "text/plain":
-            return memory.add(read_text(request, body), query.id, format=query.format or "prose")
-        if not body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"["):
-            return memory.add_documents([_document(read_json(request, body, _ONE), query)])[0]
-        if query.id is not None:
-            raise InputError("?id= names one document; give each in the list its own")
-        return memory.add_documents([_document(new, query) for new in read_json(request, body, _MANY)])
-
-    return await run(request, learn, "write")
+    forgotten: list[str]
+    warning: str | None = None
 
 
-@router.get("/documents")
-async def documents(request: Request, query: Annotated[PageQuery, Query()]) -> list[StoredDocument]:
+_DOCUMENTS, _DOCUMENT = TypeAdapter(list[StoredDocument]), TypeAdapter(DocumentWithText)
+_TOTAL: dict[int | str, dict[str, Any]] = {
+    200: {
+        "headers": {
+            "X-Total-Count": {
+                "description": "How many there are on all pages.",
+                "schema": {"type": "integer"},
+            }
+        }
+    }
+}
+
+
+@router.get("/documents", response_model=list[StoredDocument], responses=_TOTAL)
+async def documents(request: Request, query: Annotated[DocumentsQuery, Query()]) -> Response:
     """The documents, in order of id."""
-    return await run(request, lambda memory: memory.documents(query.offset, query.limit))
+
+    def answer(memory: Memory) -> Response:
+        page = memory.documents(query.offset, query.limit, where=query.where, search=query.search)
+        return _paged(_DOCUMENTS.dump_json(page), page.total)
+
+    return await run(request, answer)
 
 
-@router.get("/documents/{id:path}")
-async def document(request: Request, id: str) -> StoredDocument:
-    """One document."""
-    return await run(request, lambda memory: memory.document(id))
+@router.get("/documents/{id:path}", response_model=DocumentWithText, responses=_TOTAL)
+async def document(request: Request, id: str, query: Annotated[PageQuery, Query()]) -> Response:
+    """One document, and a page of its passages."""
+
+    def answer(memory: Memory) -> Response:
+        about, page = memory.document(id), memory.passages(id, query.offset, query.limit)
+        return _paged(_DOCUMENT.dump_json(DocumentWithText(**vars(about), passages=page)), page.total)
+
+    return await run(request, answer)
 
 
-@router.delete("/documents/{id:path}")
-async def forget(request: Request, id: str) -> dict[str, list[str]]:
+@router.delete("/documents", response_model=Removal)
+async def forget_many(request: Request, query: Annotated[ForgetManyQuery, Query()]) -> Response:
+    """Forget every document that meets a filter, which must not be empty."""
+    return _removal(
+        await run(request, lambda memory: memory.forget(where=query.where, dry_run=query.dry_run), "write")
+    )
+
+
+@router.delete("/documents/{id:path}", response_model=Removal)
+async def forget(request: Request, id: str, query: Annotated[ForgetQuery, Query()]) -> Response:
     """Forget a document, exactly as if it had never been learned."""
-    await run(request, lambda memory: memory.forget(id), "write")
-    return {"forgotten": [id]}
+    return _removal(await run(request, lambda memory: memory.forget(id, dry_run=query.dry_run), "write"))
 
 
 @router.get("/stats")
@@ -125,10 +121,10 @@ async def parse(request: Request, query: Annotated[ParseQuery, Query()]) -> list
     return await run(request, lambda memory: memory.parse(query.text))
 
 
-def _document(new: NewDocument, query: IngestQuery) -> Document:
-    if None not in (new.id, query.id) and new.id != query.id:
-        raise InputError("the body and ?id= give different ids")
-    id = query.id if new.id is None else new.id
-    if new.trees is not None:
-        return tree_document(new.trees, id)
-    return text_document(new.text or "", id, new.format or query.format or "prose")
+def _paged(body: bytes, total: int) -> Response:
+    return Response(body, headers={"X-Total-Count": str(total)}, media_type="application/json")
+
+
+def _removal(ids: Forgotten) -> Response:
+    body = Removal(forgotten=ids, warning=ids.warning).model_dump_json(exclude_none=True)
+    return Response(body, media_type="application/json")

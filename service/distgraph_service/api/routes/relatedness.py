@@ -1,26 +1,22 @@
 """Score pairs, and rank targets."""
 
-import io
-from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import Query, Request, Response
 from pydantic import BaseModel, Field, TypeAdapter
 
-from distgraph import LimitError, Memory, Relatedness, RelatedWord
+from distgraph import LimitError, Memory, Relatedness, RelatedWord, Upload
 from distgraph.options import Role
-from distgraph.tabular.scoring import table_pairs, write_scored
-from distgraph_ingest.reading.tables import pairs_from_text
 from distgraph_service.api import scheduler
 from distgraph_service.api.endpoints import new_router
 from distgraph_service.api.requests import (
     OptionsQuery,
     Source,
     Target,
+    charset,
     documented_body,
     media_type,
     read_json,
-    read_text,
 )
 from distgraph_service.api.scheduler import run
 
@@ -76,12 +72,17 @@ async def score(request: Request, query: Annotated[OptionsQuery, Query()]) -> Re
     body = await request.body()
 
     def answer(memory: Memory) -> Response:
-        if media_type(request) not in ("text/csv", "text/tab-separated-values"):
-            pairs = [(pair.source, pair.target, pair.role) for pair in read_json(request, body, _PAIRS)]
-            return Response(_RESULTS.dump_json(_score(memory, pairs, query)), media_type="application/json")
-        table, scored = pairs_from_text(read_text(request, body)), io.StringIO()
-        write_scored(scored, table, _score(memory, table_pairs(table), query))
-        return Response(scored.getvalue(), media_type="text/csv")
+        if media_type(request) in ("text/csv", "text/tab-separated-values"):
+            if max(body.count(b"\n"), body.count(b"\r")) > MAX_PAIRS + 1:
+                raise LimitError(
+                    f"the table has over {MAX_PAIRS:,} rows, which is the limit; send it in parts"
+                )
+            table = memory.score_file(Upload("the table", body), encoding=charset(request), **query.options())
+            return Response(table.to_bytes(), media_type=f"text/csv; charset={table.encoding}")
+        pairs = [(pair.source, pair.target, pair.role) for pair in read_json(request, body, _PAIRS)]
+        return Response(
+            _RESULTS.dump_json(memory.score(pairs, **query.options())), media_type="application/json"
+        )
 
     return await run(request, answer, "heavy")
 
@@ -95,11 +96,3 @@ async def related(request: Request, query: Annotated[RelatedQuery, Query()]) -> 
             query.source, query.limit, pos=query.pos, min_count=query.min_count, **query.options()
         ),
     )
-
-
-def _score(memory: Memory, pairs: Sequence[tuple[str, str, Any]], query: OptionsQuery) -> list[Relatedness]:
-    if len(pairs) > MAX_PAIRS:
-        raise LimitError(
-            f"the batch has {len(pairs):,} pairs, and the limit is {MAX_PAIRS:,}; send it in parts"
-        )
-    return memory.score(pairs, **query.options())

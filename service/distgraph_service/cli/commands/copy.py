@@ -15,7 +15,7 @@ from distgraph_service.cli.output import counted, printing, say
 def command(
     addresses: tuple[str, ...], to_name: str | None, db: str | None, name: str | None
 ) -> Sequence[Outcome]:
-    """Copy a memory into an empty one, with no parsing. Either may be a file or Neo4j.
+    """Copy one state of a memory into an empty one, with no parsing. Either may be a file or Neo4j.
 
     \b
     distgraph copy distgraph.db backup.db

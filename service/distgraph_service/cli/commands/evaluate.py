@@ -3,8 +3,7 @@ from typing import Any
 
 import click
 
-from distgraph import InputError, Memory
-from distgraph_ingest.reading.tables import read_pairs
+from distgraph import Memory
 from distgraph_service.cli.options import pairs_file_options, parser_options, query_options, with_memory
 from distgraph_service.cli.output import printing, table
 
@@ -45,10 +44,6 @@ def _fixed(value: float | None) -> str | None:
 def command(
     memory: Memory,
     files: tuple[str, ...],
-    source_column: str | None,
-    target_column: str | None,
-    score_column: str,
-    encoding: str,
     **options: Any,
 ) -> list[dict[str, Any]]:
     """Compare the memory's scores with the ratings in CSV or TSV files.
@@ -59,15 +54,4 @@ def command(
     \b
     distgraph evaluate examples/ratings.csv
     """
-    from distgraph.tabular.evaluation import table_ratings
-
-    ratings = []
-    for file in files:
-        pairs = read_pairs(file, encoding=encoding, source_column=source_column, target_column=target_column)
-        if not pairs.rows:
-            raise InputError(f"{file} has no ratings below its header")
-        ratings.append(table_ratings(pairs, score_column))
-    return [
-        {"file": file, **vars(memory.evaluate(rows, **options))}
-        for file, rows in zip(files, ratings, strict=True)
-    ]
+    return [{"file": file, **vars(memory.evaluate_file(file, **options))} for file in files]

@@ -1,32 +1,30 @@
-from pathlib import Path
-
 import click
 
-from distgraph import Memory, NotFoundError
-from distgraph_service.cli.options import with_memory
-from distgraph_service.cli.output import printing
+from distgraph import Memory
+from distgraph_service.cli.naming import stored_name
+from distgraph_service.cli.options import dry_run_option, where_option, with_memory
+from distgraph_service.cli.output import json_option, print_result
 
 
 @click.command("forget")
-@click.argument("ids", nargs=-1, required=True)
-@printing(lambda result: [f"Forgot {id}" for id in result["forgotten"]])
+@click.argument("ids", nargs=-1, metavar="[ID|PATH]...")
+@where_option
+@dry_run_option
+@json_option
 @with_memory
-def command(memory: Memory, ids: tuple[str, ...]) -> dict[str, list[str]]:
-    """Forget documents, exactly. A file goes by any path to it.
+def command(
+    memory: Memory, ids: tuple[str, ...], where: tuple[str, ...] | None, dry_run: bool, as_json: bool
+) -> None:
+    """Forget documents, exactly. A path stands for a file, a table's rows, or all that came from a folder.
 
     \b
+    distgraph forget examples/corpus --dry-run
     distgraph forget examples/corpus/garden.txt
+    distgraph forget --where 'year<1990'
     """
-    stored = [_stored_id(memory, id) for id in ids]
-    memory.forget(*stored)
-    return {"forgotten": stored}
-
-
-def _stored_id(memory: Memory, id: str) -> str:
-    try:
-        return memory.document(id).id
-    except NotFoundError as error:
-        try:
-            return memory.document(str(Path(id).resolve())).id
-        except NotFoundError:
-            raise error from None
+    forgotten = memory.forget(*(stored_name(memory, id) for id in ids), where=where, dry_run=dry_run)
+    lines = [f"{'Would forget' if dry_run else 'Forgot'} {id}" for id in forgotten] or [
+        "No document meets the filter."
+    ]
+    result = {"forgotten": forgotten} | ({"warning": forgotten.warning} if forgotten.warning else {})
+    print_result(result, as_json, lambda _: lines)

@@ -1,43 +1,31 @@
 import sys
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import click
 
-from distgraph import Memory, Outcome
-from distgraph_service.cli.options import ingest_options, with_memory
-from distgraph_service.cli.output import counted, printing, table
-
-_LISTED = 20
-
-
-def show(outcomes: Sequence[Outcome]) -> Iterator[str]:
-    if len(outcomes) <= _LISTED:
-        yield from table(
-            (), [(done.status, counted(done.sentences, "sentence"), done.id) for done in outcomes]
-        )
-    else:
-        statuses = Counter(done.status for done in outcomes)
-        yield ", ".join(f"{counted(number, 'document')} {status}" for status, number in statuses.items())
-    if learned := sum(done.sentences for done in outcomes if done.status != "unchanged"):
-        yield f"Learned {counted(learned, 'sentence')}."
-    else:
-        yield "Nothing was learned."
+from distgraph import Memory
+from distgraph_service.cli.options import dry_run_option, ingest_options, with_memory
+from distgraph_service.cli.output import json_option, outcome_lines, print_result
 
 
 @click.command("ingest")
 @click.argument("paths", nargs=-1, required=True)
 @click.option("--id", help="The document's id, for one file or standard input.  [default: the file's path]")
+@click.option("--title", help="The document's title, likewise.  [default: its own]")
+@dry_run_option
 @ingest_options
-@printing(show)
+@json_option
 @with_memory
-def command(memory: Memory, paths: tuple[str, ...], **reading: Any) -> Sequence[Outcome]:
+def command(memory: Memory, paths: tuple[str, ...], as_json: bool, **reading: Any) -> None:
     """Learn files, folders, or - for standard input.
 
-    A file that is already learned is skipped, and one that has changed replaces its old self.
+    A file that is already learned is skipped, one that has changed replaces its old self, and one that has moved
+    keeps what was learned from it.
 
     \b
-    distgraph ingest examples/corpus
+    distgraph ingest examples/corpus --metadata source=examples
+    distgraph ingest examples/corpus --sync --dry-run
     """
-    return memory.ingest(*paths, progress=sys.stderr.isatty(), **reading)
+    outcomes = memory.ingest(*paths, progress=sys.stderr.isatty(), **reading)
+    print_result(outcomes, as_json, partial(outcome_lines, dry_run=reading["dry_run"]))

@@ -3,9 +3,7 @@ from typing import Any
 
 import click
 
-from distgraph import Memory
-from distgraph.tabular.scoring import table_pairs, write_scored
-from distgraph_ingest.reading.tables import read_pairs
+from distgraph import BadRow, Memory
 from distgraph_service.cli.options import (
     pairs_file_options,
     parser_options,
@@ -14,6 +12,8 @@ from distgraph_service.cli.options import (
     with_memory,
 )
 from distgraph_service.cli.output import counted, json_option, print_json, say
+
+_NAMED = 10
 
 
 @click.command("score")
@@ -27,26 +27,27 @@ from distgraph_service.cli.output import counted, json_option, print_json, say
 def command(
     memory: Memory,
     file: str,
-    source_column: str | None,
-    target_column: str | None,
-    encoding: str,
     as_json: bool,
     **options: Any,
 ) -> None:
     """Score a CSV or TSV file of pairs, and print it with the results appended.
 
-    It needs the columns source and target, and may have a role column.
+    It needs the columns source and target, and may have a role column. It comes back as it was saved.
 
     \b
     distgraph score examples/pairs.csv
     """
-    pairs = read_pairs(file, encoding=encoding, source_column=source_column, target_column=target_column)
-    results = memory.score(table_pairs(pairs), **options)
+    table = memory.score_file(file, **options)
     if as_json:
-        print_json(results)
+        print_json(table.results)
     else:
-        write_scored(sys.stdout, pairs, results)
-    if unscored := sum(result.score is None for result in results):
+        sys.stdout.buffer.write(table.to_bytes())
+        sys.stdout.buffer.flush()
+    bad = [result for result in table.results if isinstance(result, BadRow)]
+    for row in bad[:_NAMED]:
+        say(f"{file}, {row.error}")
+    if unscored := sum(isinstance(result, BadRow) or result.score is None for result in table.results):
         say(
-            f"{counted(unscored, 'row')} of {len(results):,} got no score; the unknown or cut_short column says why"
+            f"{counted(unscored, 'row')} of {len(table.results):,} got no score; "
+            "the unknown, cut_short or error column says why"
         )

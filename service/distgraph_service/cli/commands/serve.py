@@ -4,9 +4,8 @@ from typing import Any
 import click
 
 from distgraph import Memory
-from distgraph_service.cli.commands.ingest import show
 from distgraph_service.cli.options import ingest_options, pull_option, with_memory
-from distgraph_service.cli.output import say
+from distgraph_service.cli.output import outcome_lines, say
 
 
 @click.command("serve")
@@ -33,6 +32,6 @@ def command(memory: Memory, paths: tuple[str, ...], host: str, port: int, **read
     access = Access.from_environment(host)
     with listen(host, port) as socket:  # before a long ingest, so that a port in use is found at once
         if paths:
-            for line in show(memory.ingest(*paths, progress=sys.stderr.isatty(), **reading)):
+            for line in outcome_lines(memory.ingest(*paths, progress=sys.stderr.isatty(), **reading)):
                 say(line)
         serve(memory, access, socket, say)

@@ -7,30 +7,39 @@ from hashlib import sha256
 import pytest
 
 from distgraph.stores.neo4j.graph import STRENGTH_UNIT
-from distgraph_ingest.document import Analysed, Sentence
-from distgraph_ingest.tree import Word, decode, encode
+from distgraph_ingest.document import Analysed, Header, Passage, Streamed
+from distgraph_ingest.tree import Word, bracketed, decode, encode
 from distgraph_ingest.treebanks.brackets import read_brackets
 
 CONSTITUENT = {"graph": "constituent"}
 
 
-def sentences(*trees):
-    return [Sentence(line, tree, encode(read_brackets(tree))) for line, tree in enumerate(trees, 1)]
+def passages(*trees):
+    """One for each tree, which is bracketed or already encoded."""
+    encoded = [encode(read_brackets(tree)) if tree.startswith("(") else tree for tree in trees]
+    return [
+        Passage(at, at, at, "paragraph", (), trees[at - 1], "", tree) for at, tree in enumerate(encoded, 1)
+    ]
 
 
 def document(id, *trees):
-    return Analysed(id, sha256(repr(trees).encode()).hexdigest(), "given", [sentences(*trees)])
+    header = Header(id, "trees", parser="given", digest=sha256(repr(trees).encode()).hexdigest())
+    return Analysed(header, passages(*trees))
 
 
 def lazily(whole, then):
-    """A document that calls `then` before its last sentence is read."""
+    """A streamed document that calls `then` before its last passage is read."""
 
     def parts():
-        yield whole.parts[0][:-1]
+        yield whole.passages[:-1]
         then()
-        yield whole.parts[0][-1:]
+        yield whole.passages[-1:]
 
-    return whole._replace(parts=parts())
+    return Streamed(whole.header, parts())
+
+
+def stored(store, id):
+    return [passage for part in store.passages(store.find([id])[id]) for passage in part]
 
 
 def follow(documents, changes):
@@ -38,7 +47,7 @@ def follow(documents, changes):
     kept = {} if changes.from_scratch else {k: v for k, v in documents.items() if k not in changes.removed}
     added = defaultdict(list)
     for block in changes.added:
-        for key, line, tree in zip(block.documents, block.lines, block.trees.split("\n"), strict=True):
+        for key, line, tree in zip(block.documents, block.paragraphs, block.trees.split("\n"), strict=True):
             added[key].append((line, tree))
     assert not kept.keys() & added.keys()
     return kept | added
@@ -51,10 +60,26 @@ def count(store, label):
 def assert_clean(store):
     """The nodes and edges are exactly those of the published documents, and nothing else is left."""
     run = store.connection.run
-    stored = [s for found in store.documents() for part in store.sentences(found.id) for s in part]
-    nodes, edges, forms = _slow_graph(sentence.tree for sentence in stored)
-    assert count(store, "DistgraphDraft") == 0
-    assert run("MATCH (p:DistgraphPart {memory: $memory}) RETURN sum(size(p.lines))")[0][0] == len(stored)
+    ids = [record.header.id for record in store.records()]
+    held = {id: [sentence for passage in stored(store, id) for sentence in passage.sentences()] for id in ids}
+    trees = [sentence.tree for own in held.values() for sentence in own]
+    nodes, edges, forms, heads = _slow_graph(trees)
+    assert (count(store, "DistgraphDraft"), count(store, "DistgraphDocument")) == (0, len(ids))
+    assert run("MATCH (p:DistgraphPart {memory: $memory}) RETURN sum(size(p.lines))")[0][0] == len(trees)
+    assert store.faults() == []
+
+    rows = run(
+        """MATCH (s:DistgraphSentence {memory: $memory})
+           OPTIONAL MATCH (d)-[:CONTAINS]->(s) OPTIONAL MATCH (s)-[:ROOT]->(root)
+           RETURN d.id, s.position, s.text, coalesce(root.text, '') ORDER BY d.id, s.position"""
+    )
+    assert list(map(tuple, rows)) == [
+        (id, position, sentence.text, bracketed(decode(sentence.tree)))
+        for id, own in held.items()
+        for position, sentence in enumerate(own, 1)
+    ]
+    rows = run("MATCH (n:DistgraphPhrase {memory: $memory}) WHERE n.head IS NOT NULL RETURN n.text, n.head")
+    assert dict(map(tuple, rows)) == {text: max(sorted(own), key=own.get) for text, own in heads.items()}
 
     rows = run("MATCH (n:DistgraphForm {memory: $memory}) RETURN n.word, n.text, n.pos, n.count")
     assert sorted(map(tuple, rows)) == sorted((*word, times) for word, times in forms.items())
@@ -79,20 +104,25 @@ def assert_clean(store):
 
 def _slow_graph(trees):
     nodes, edges, forms = Counter(), defaultdict(Counter), Counter()
+    heads = defaultdict(Counter)
     for tree in trees:
-        stack = []
+        stack, head_words = [], []
         for symbol in decode(tree):
             if isinstance(symbol, Word):
                 forms[symbol] += 1
                 stack.append(symbol.text)
+                head_words.append(symbol.text)
             else:
                 right, left = stack.pop(), stack.pop()
                 stack.append(phrase := f"({left} {right})")
                 edges[phrase, left]["count"] += 1
                 edges[phrase, right]["count"] += 1
+                head_words[-2:] = [symbol.relation and head_words[-2 + symbol.head_is_right]]
+                if head_words[-1]:
+                    heads[phrase][head_words[-1]] += 1
                 if symbol.relation:
                     edges[phrase, left if symbol.head_is_right else right][
                         symbol.relation.replace("-", "_")
                     ] += 1
             nodes[stack[-1]] += 1
-    return nodes, edges, forms
+    return nodes, edges, forms, heads

@@ -7,7 +7,6 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from distgraph import Memory
-from distgraph.stores import open_store
 from distgraph.stores.neo4j.browser import browser_link
 from tests.memory.stores.neo4j.support import document
 from tests.neo4j_server import PASSWORD
@@ -27,8 +26,11 @@ def texts(path):
 
 def test_every_saved_query(neo4j_uri, name, store):
     with Memory(neo4j_uri, name=name) as memory:
-        memory.add(" ".join([B, A, C]))
-        memory.add_trees(["(sharp knife)"] * 2)
+        memory.add(" ".join([B, A, C]), "a")
+        memory.add(
+            "The cheese was sliced by the old cook. The farmer will slice the ham. The ham was sliced.", "b"
+        )
+        memory.add_trees(["(sharp knife)"] * 2, "t")
     rows = {path.stem: store.connection.run(saved(path.stem, name)) for path in CYPHER.glob("*.cypher")}
 
     assert [texts(row["sister"]) for row in rows.pop("neighbourhood")] == [
@@ -36,7 +38,7 @@ def test_every_saved_query(neo4j_uri, name, store):
         ["(with knife)", "with"],
     ]
     tree = rows.pop("sentence-tree")
-    assert {(row["sentence"], texts(row["tree"])[0]) for row in tree} == {(A, SENTENCE)}
+    assert {tuple(texts(row["tree"])[:2]) for row in tree} == {(A, SENTENCE)}
     assert {texts(row["tree"])[-1] for row in tree} == {"chef", "slice", "bread", "with", "knife"}
     assert [texts(row["path"]) for row in rows.pop("shortest-paths")] == [
         ["bread", "(slice bread)", "((slice bread) (with knife))", "(with knife)", "knife"]
@@ -47,7 +49,20 @@ def test_every_saved_query(neo4j_uri, name, store):
         ("((slice bread) (with knife))", 1),
         (SENTENCE, 1),
     ]
-    assert (name, '{"graph": "constituent"}', 2, 5) in map(tuple, rows.pop("memories"))
+    assert (name, '{"graph": "constituent"}', 3, 8) in map(tuple, rows.pop("memories"))
+    assert sorted(map(tuple, rows.pop("who-did-what"))) == [
+        ("chef", "slice", "bread", 1),
+        ("chef", "slice", "cheese", 1),
+        ("cook", "slice", "cheese", 1),
+        ("farmer", "slice", "ham", 1),
+    ]
+    assert [
+        (row["document"], row["position"], row["sentence"]) for row in rows.pop("sentences-with-a-word")
+    ] == [
+        ("a", 2, A),
+        ("t", 1, "(sharp knife)"),
+        ("t", 2, "(sharp knife)"),
+    ]
     assert not rows, "a saved query has no test"
 
 
@@ -56,14 +71,15 @@ def test_a_name_stays_text_in_the_link(store, name, monkeypatch):
     monkeypatch.delenv("NEO4J_BROWSER_URL", raising=False)
     monkeypatch.setenv("NEO4J_USERNAME", "neo4j")
     store.put([document("d", "(a b)")])
-    link = urlsplit(browser_link(open_store("bolt://localhost:7687", name).address))
+    link = urlsplit(browser_link(store.connection))
     fields = parse_qs(link.query)
-    assert (link.netloc, fields["dbms"], fields["cmd"]) == (
-        "localhost:7474",
-        ["bolt://neo4j@localhost:7687"],
-        ["edit"],
-    )
-    assert ["a", "(a b)", "b"] in [texts(path) for (path,) in store.connection.run(fields["arg"][0])]
+    server = store.connection.uri.replace("://", "://neo4j@")
+    assert (link.port, fields["dbms"], fields["cmd"]) == (7474, [server], ["edit"])
+    rows = store.connection.run(fields["arg"][0])
+    assert sorted((row["document"].start_node["id"], *texts(row["tree"])[1:]) for row in rows) == [
+        ("d", "(a b)", "a"),
+        ("d", "(a b)", "b"),
+    ]
 
 
 def test_the_link_opens_the_graph_in_neo4j_browser(server, name, page, monkeypatch):
@@ -72,8 +88,9 @@ def test_the_link_opens_the_graph_in_neo4j_browser(server, name, page, monkeypat
     name = "default" if os.environ.get("SCREENSHOT") else name
     with Memory(server.uri, name=name) as memory:
         memory.add(" ".join([A, B, C]), id="d")
+        link = memory.browser_link()
     page.set_default_timeout(60_000)
-    page.goto(browser_link(memory.address))
+    page.goto(link)
     page.get_by_test_id("password").fill(PASSWORD)
     page.get_by_test_id("connect").click()
     page.get_by_text("You are connected").wait_for()

@@ -15,7 +15,7 @@ from distgraph.stores import open_store
 from distgraph.stores.neo4j import connection, drafts, log, presence
 from distgraph_service.api import create_app
 from tests.memory.stores.neo4j.proxy import proxied
-from tests.memory.stores.neo4j.support import CONSTITUENT, assert_clean, count, document, lazily
+from tests.memory.stores.neo4j.support import CONSTITUENT, assert_clean, count, document, lazily, stored
 from tests.support import ROOT
 
 OLD = document("d", *[f"(a (b old{n}))" for n in range(20)])
@@ -68,22 +68,22 @@ def test_a_commit_whose_outcome_is_unknown_counts_once(neo4j_uri, name, store, t
         assert [client.put([one])[0].status for one in written] == ["added", "added", "replaced"]
         client.forget(["small"])
     assert next(commits) > 20
-    assert [(found.id, found.digest) for found in store.documents()] == [("d", NEW.digest)]
+    assert [(found.header.id, found.header.digest) for found in store.records()] == [("d", NEW.header.digest)]
     assert store.head().version == 5
     assert_clean(store)
 
 
-@pytest.mark.parametrize(("transactions", "survivor"), [(3, OLD), (7, NEW)])
+@pytest.mark.parametrize(("transactions", "survivor"), [(3, OLD), (13, NEW)])
 def test_a_rerun_undoes_or_finishes_what_a_dead_writer_left(
     neo4j_uri, name, store, tiny_transactions, transactions, survivor
 ):
     store.put([OLD])
     crash(neo4j_uri, name, transactions)
     assert count(store, "DistgraphDraft") == 1
-    assert list(itertools.chain(*store.sentences("d"))) == survivor.parts[0]
+    assert stored(store, "d") == survivor.passages
     wait_until(lambda: presence.absent(store.connection))
     store.put([NEW])
-    assert store.find(["d"])["d"].digest == NEW.digest
+    assert store.find(["d"])["d"].header.digest == NEW.header.digest
     assert_clean(store)
 
 
@@ -104,7 +104,30 @@ def test_a_slow_writer_is_left_alone(store, tiny_transactions, monkeypatch):
             store.put([document(f"other{number}", "(a b)")])
         assert count(store, "DistgraphDraft") == 1
 
-    assert store.put([lazily(NEW, then=meanwhile)])[0].status == "added"
+    assert store.put_streamed(lazily(NEW, then=meanwhile)).status == "added"
+    assert_clean(store)
+
+
+def test_another_users_writer_cannot_be_seen_and_is_judged_by_its_stamps(
+    store, tiny_transactions, monkeypatch
+):
+    monkeypatch.setattr(presence, "_RENEWAL", 0.5)
+    monkeypatch.setattr(presence, "_ALIVE", "RETURN null")  # as Neo4j Enterprise answers a plain user
+    other = open_store(store.connection.uri, store.connection.memory)
+    other.connection.user = "another"
+
+    def meanwhile():
+        for number in range(6):
+            time.sleep(0.4)
+            other.put([document(f"other{number}", "(a b)")])
+        raise KeyboardInterrupt
+
+    with closing(other):
+        with pytest.raises(KeyboardInterrupt):
+            store.put_streamed(lazily(NEW, then=meanwhile))
+        assert count(store, "DistgraphDraft") == 1
+        wait_until(lambda: presence.absent(other.connection))
+        other.put([])
     assert_clean(store)
 
 
@@ -114,8 +137,8 @@ def test_a_writer_that_was_taken_for_dead_cannot_publish_what_is_left(store, tin
         drafts.remove(store.connection, list(row))
 
     with pytest.raises(StoreError, match="Add it again"):
-        store.put([lazily(NEW, then=meanwhile)])
-    assert store.documents() == []
+        store.put_streamed(lazily(NEW, then=meanwhile))
+    assert store.records() == []
     assert_clean(store)
 
 
@@ -126,7 +149,7 @@ def test_bad_input_is_undone_at_once_and_ctrl_c_by_the_next_write(store, tiny_tr
             raise error
 
         with pytest.raises(error):
-            store.put([lazily(NEW, then=fail)])
+            store.put_streamed(lazily(NEW, then=fail))
         assert count(store, "DistgraphDraft") == drafts_left
     store.put([])
     assert_clean(store)
@@ -139,7 +162,7 @@ def test_after_the_server_is_killed_only_whole_documents_count(server, name, tin
         before = reader.relatedness("a", "b")
         try:
             with pytest.raises(StoreError, match="cannot reach Neo4j"):
-                store.put([lazily(NEW, then=server.kill)])
+                store.put_streamed(lazily(NEW, then=server.kill))
             with pytest.raises(StoreError, match="cannot reach Neo4j"):
                 reader.relatedness("a", "b")
         finally:

@@ -12,7 +12,6 @@ from distgraph.arrays.building import build
 from distgraph.stores import open_store
 from distgraph.stores.neo4j import drafts
 from distgraph.stores.neo4j.counting import CAPTION
-from distgraph_ingest.document import Analysed, Sentence
 from distgraph_ingest.tree import Join, Relation, Word, encode
 from tests.memory.stores.neo4j.support import CONSTITUENT, assert_clean, count, document, lazily
 from tests.support import A
@@ -37,15 +36,15 @@ def test_any_history_leaves_the_graph_of_the_surviving_documents(store, tiny_tra
             store.forget(list(store.find(ids)))
         else:
             trees = [
-                [encode(labelled_tree(rng, rng.randint(1, 4))) for _ in range(rng.choice([0, 1, 2, 9]))]
+                [
+                    encode(labelled_tree(rng, size) if (size := rng.randint(0, 4)) else ())
+                    for _ in range(rng.choice([0, 1, 2, 9]))
+                ]
                 for _ in ids
             ]
-            rows = zip(ids, trees, strict=True)
-            store.put(
-                [Analysed(id, repr(own), "test", [[Sentence(1, "", t) for t in own]]) for id, own in rows]
-            )
+            store.put([document(id, *own) for id, own in zip(ids, trees, strict=True)])
         assert_clean(store)
-    store.forget([found.id for found in store.documents()])
+    store.forget([found.header.id for found in store.records()])
     assert_clean(store)
     assert count(store, "Word") == count(store, "Phrase") == 0
 
@@ -72,13 +71,13 @@ def test_eight_writers_of_large_documents_under_the_same_ids_lose_no_count(store
 
     with ThreadPoolExecutor(8) as threads:
         list(threads.map(write, range(8)))
-    assert [found.sentences for found in store.documents()] == [10, 10]
+    assert [found.sentences for found in store.records()] == [10, 10]
     assert_clean(store)
 
 
 def test_a_document_that_another_writer_finished_first_counts_once(store, tiny_transactions):
     large = document("d", *[f"(a (b c{n}))" for n in range(20)])
-    (outcome,) = store.put([lazily(large, then=lambda: store.put([large]))])
+    outcome = store.put_streamed(lazily(large, then=lambda: store.put([large])))
     assert (outcome.status, outcome.sentences) == ("unchanged", 20)
     assert_clean(store)
 

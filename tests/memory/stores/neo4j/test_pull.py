@@ -115,7 +115,7 @@ def test_a_half_written_document_makes_pull_busy_and_held_arrays_do_not_show_it(
         with pytest.raises(StoreError, match="busy"):
             pulled.relatedness("a", "b")
 
-    store.put([lazily(document("large", *["(a b)"] * 50), then=meanwhile)])
+    store.put_streamed(lazily(document("large", *["(a b)"] * 50), then=meanwhile))
     assert pulled.relatedness("a", "b").source_count == 51
 
 

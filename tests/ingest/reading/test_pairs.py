@@ -1,14 +1,14 @@
 import pytest
 
 from distgraph_ingest.errors import InputError
-from distgraph_ingest.reading.tables import read_pairs
+from distgraph_ingest.reading.pairs import read_pairs
 
 
 @pytest.fixture
 def table(tmp_path):
     def read(content, **options):
         (tmp_path / "pairs.csv").write_bytes(content.encode())
-        return read_pairs(tmp_path / "pairs.csv", **options)
+        return read_pairs(str(tmp_path / "pairs.csv"), **options)
 
     return read
 
@@ -25,7 +25,7 @@ def table(tmp_path):
 )
 def test_pairs_as_spreadsheets_save_them(table, content):
     found = table(content)
-    assert [(row[found.source], row[found.target]) for row in found.rows] == [
+    assert [(row.cells[found.source], row.cells[found.target]) for row in found.filled] == [
         ("null", "NaN"),
         ("None", "true"),
     ]
@@ -36,8 +36,8 @@ def test_other_columns_are_kept_as_written_and_rows_know_their_lines(table):
     found = table(
         'Title\nCue;Probe;Note\na;b;"two\nlines"\n\nc;d\n', source_column="cue", target_column="probe"
     )
-    assert (found.columns, found.delimiter, found.lines) == (["Cue", "Probe", "Note"], ";", [3, 6])
-    assert found.rows == [["a", "b", "two\nlines"], ["c", "d", ""]]
+    assert (found.columns, found.delimiter) == (["Cue", "Probe", "Note"], ";")
+    assert found.rows == [(3, ["a", "b", "two\nlines"], ""), (5, ["", "", ""], ""), (6, ["c", "d", ""], "")]
     assert found.column("role") is None
 
 
@@ -48,7 +48,6 @@ def test_other_columns_are_kept_as_written_and_rows_know_their_lines(table):
         ("source,traget\na,b", 'no "target" column; it has "source", "traget".*--target-column'),
         ("A title\nword1;word2\na;b", 'no "source" column; it has "word1", "word2"'),
         ("source,target,target\na,b,c", 'more than one "target"'),
-        ("source,target\na,b,c", "line 2: the row has 3 cells"),
     ],
 )
 def test_a_table_that_cannot_be_read(table, content, message):

@@ -1,0 +1,76 @@
+"""Read a file of format 1 through the same functions as `tables` has, and migrate it.
+
+documents (key, id, sentences, parser, digest)
+sentences (document, position, line, text, tree)
+"""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from itertools import islice, starmap
+
+from distgraph.changes import Block, block_of
+from distgraph.stores import format1
+from distgraph.stores.base import Quote, Record
+from distgraph.stores.sqlite import tables
+from distgraph_ingest.document import Passage, Sentence
+
+_RECORDS = "SELECT key, id, sentences, parser, digest FROM documents"
+
+
+def count(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM documents").fetchone()[0])
+
+
+def records(db: sqlite3.Connection, offset: int, limit: int) -> list[Record]:
+    return list(
+        starmap(format1.record, db.execute(f"{_RECORDS} ORDER BY id LIMIT ? OFFSET ?", (limit, offset)))
+    )
+
+
+def find(db: sqlite3.Connection, id: str) -> Record | None:
+    return next(starmap(format1.record, db.execute(f"{_RECORDS} WHERE id = ?", (id,))), None)
+
+
+def passages(
+    db: sqlite3.Connection, key: int, first: int, last_position: int
+) -> tuple[int, list[Passage]] | None:
+    """As in `tables`, but nothing is passed over, and positions go on from the last that the caller has had."""
+    if not db.execute("SELECT 1 FROM documents WHERE key = ?", (key,)).fetchone():
+        return None
+    return first, list(islice(_passages(db, key, first, last_position), tables.ROWS))
+
+
+def quote(db: sqlite3.Connection, key: int, position: int) -> Quote | None:
+    query = """SELECT id, position, line, text FROM sentences JOIN documents ON key = document
+               WHERE document = ? AND position = ?"""
+    return next(starmap(Quote, db.execute(query, (key, position))), None)
+
+
+def texts(db: sqlite3.Connection, after: int) -> Iterable[tuple[int, int, str]]:
+    query = f"""SELECT document * {tables.SPAN} + position, document, text FROM sentences
+                WHERE (document, position) > (?, ?) ORDER BY document, position LIMIT ?"""
+    return db.execute(query, (*divmod(after, tables.SPAN), tables.ROWS))
+
+
+def blocks(db: sqlite3.Connection, after_key: int) -> Iterator[Block]:
+    query = "SELECT document, line, tree FROM sentences WHERE document > ? ORDER BY document, position"
+    rows = db.execute(query, (after_key,))
+    while batch := rows.fetchmany(tables.ROWS):
+        yield block_of(batch)
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    """Inside the caller's transaction. Keys and the log stay, so readers and saved arrays go on as they were."""
+    tables.install(db)
+    db.execute("UPDATE sqlite_sequence SET name = 'catalogue' WHERE name = 'documents'")
+    for record in starmap(format1.record, db.execute(f"{_RECORDS} ORDER BY key").fetchall()):
+        remaining = _passages(db, record.key, 1, 0)
+        parts = iter(lambda remaining=remaining: list(islice(remaining, tables.ROWS)), [])  # type: ignore[misc]
+        tables.insert(db, record.header, parts, record.key)
+    db.execute("DROP TABLE sentences")
+    db.execute("DROP TABLE documents")
+
+
+def _passages(db: sqlite3.Connection, key: int, first: int, last_position: int) -> Iterator[Passage]:
+    query = "SELECT line, text, tree FROM sentences WHERE document = ? AND position >= ? ORDER BY position"
+    return format1.passages(starmap(Sentence, db.execute(query, (key, first))), last_position)
