@@ -8,14 +8,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from benchmarks import doors, ingest, library
+from benchmarks import doors, ingest, library, markup
 from benchmarks.timing import command, duration, heading, rated_pairs, row, spread, timed
 from distgraph import Memory
 from tests.neo4j_server import PASSWORD, running
 from tests.support import shared
 
 SIZES = {"small": 200, "tenth": 10, "whole": 1}  # one paragraph in so many
-PARTS = ("ingest", "command", "http", "library", "neo4j")
+PARTS = ("ingest", "markup", "command", "http", "library", "neo4j")
 
 
 def write_corpus(folder, every):
@@ -62,6 +62,8 @@ def main():
             if "ingest" in arguments.parts:
                 db.unlink(missing_ok=True)
                 ingest.measure(Path(scratch, "text"), db, stock)
+            if "markup" in arguments.parts:
+                markup.measure(Path(scratch, "text"), Path(scratch))
             with Memory(db) as memory:
                 pairs = [pair[:2] for pair in rated_pairs(memory, "men")]
             random.Random(0).shuffle(pairs)

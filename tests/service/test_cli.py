@@ -70,7 +70,7 @@ def test_score_keeps_rows_and_columns(run, tmp_path):
     assert (scored[3]["Source"], scored[3]["source_reading"]) == ("'=cmd", "'=cmd")
 
 
-def test_score_writes_utf8_in_any_locale(run, tmp_path):
+def test_what_score_writes_does_not_depend_on_the_locale(run, tmp_path):
     run("ingest", "--format", "trees", "-", input="(café 茶)")
     (tmp_path / "pairs.csv").write_text("source,target\ncafé,茶\n", encoding="utf-8")
     scored = distgraph(
@@ -127,3 +127,30 @@ def test_help_loads_no_heavy_library():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
     assert {"numpy", "numba", "scipy", "spacy", "fastapi", "neo4j"}.isdisjoint(loaded)
+
+
+def test_a_folder_is_read_back_followed_and_forgotten(run, tmp_path):
+    (notes := tmp_path / "notes").mkdir()
+    (notes / "a.md").write_text(f"# Tools\n\n## Sharp\n\n{A}\n\n    code\n")
+    (notes / "b.txt").write_text(C)
+    run("ingest", "notes", "--metadata", "tag=x", "--metadata", "tag=y")
+    assert run("show", "notes/a.md").endswith(
+        f'tag    ["x", "y"]\n\n# Tools\n\n## Sharp\n\n{A}\n\n```\ncode\n```\n'
+    )
+    assert "b.txt" in run("documents", "--where", "tag=y", "--search", "wire")
+    (notes / "b.txt").unlink()
+    assert "forgotten" in run("ingest", "notes", "--sync", "--dry-run")
+    assert run("forget", "notes", "--dry-run").count("Would forget") == 2
+    assert "is empty" in run("forget", "", code=1)
+    assert len(json.loads(run("forget", "notes", "--json"))["forgotten"]) == 2
+
+
+def test_a_failed_ingest_says_what_it_stored(run, tmp_path):
+    (tmp_path / "good.trees").write_text("(a b)")
+    (tmp_path / "bad.trees").write_text("(a b")
+    stored, _, error = run("ingest", "good.trees", "bad.trees", code=1).splitlines()
+    assert (
+        stored.split()[0],
+        stored.endswith("good.trees"),
+        error.startswith("error: bad.trees, line 1"),
+    ) == ("added", True, True)

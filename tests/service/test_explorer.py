@@ -220,10 +220,11 @@ def test_dropped_files_are_learned_or_refused_one_by_one(visit, page, memory):
             "c.txt": f"\ufeff{C}\r\n".encode(),
             "x.pdf": b"%PDF",
             "t.trees": b"(a b)",
+            "v.csv": b"text\nThe owl hunts.",
         },
     )
     expect(page.locator(".report h2")).to_have_text(["old.txt was not learned", "x.pdf was not learned"])
-    expect(page.locator("td .id")).to_have_text(["c.txt", "notes", "t.trees"])
+    expect(page.locator("td .id")).to_have_text(["c.txt", "notes", "t.trees", "v.csv#row-1"])
     assert [sentence.text for sentence in memory.sentences("c.txt")] == [C]
 
 

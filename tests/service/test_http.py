@@ -8,6 +8,7 @@ import pytest
 
 from distgraph_ingest.document import Streamed
 from distgraph_service.api import create_app
+from tests.ingest.formats import samples
 from tests.memory.stores.neo4j.support import document
 from tests.support import A, B, C
 
@@ -127,3 +128,58 @@ def test_requests_that_wait_together_each_get_their_own_answer(memory):
             assert "pair" not in response.text
         else:
             assert response.json()["score"] == pytest.approx(memory.relatedness(**query).score, rel=1e-10)
+
+
+def test_titles_and_metadata_go_in_and_documents_come_back(client):
+    client.post(
+        "/ingest",
+        json=[{"id": "a", "text": f"{A}\n\n{B}", "title": "Tools", "metadata": {"year": 1990, "ok": True}}],
+    )
+    client.post("/ingest", content=C, params={"id": "b", "metadata": '{"year": 2001}'})
+    response = client.get("/documents/a?offset=1&limit=1")
+    document = response.json()
+    assert (document["title"], document["metadata"], response.headers["x-total-count"]) == (
+        "Tools",
+        {"year": 1990, "ok": True},
+        "2",
+    )
+    assert [(each["position"], each["heading"], each["text"]) for each in document["passages"]] == [
+        (2, None, B)
+    ]
+    response = client.get(
+        "/documents", params={"where": ["year>1900", "year<3000"], "search": "chef", "limit": 1}
+    )
+    assert ([each["id"] for each in response.json()], response.headers["x-total-count"]) == (["a"], "2")
+    assert client.delete("/documents").status_code == 422
+    for dry_run in ("true", "false"):
+        assert client.delete("/documents", params={"where": "year>2000", "dry_run": dry_run}).json() == {
+            "forgotten": ["b"]
+        }
+    assert [each["id"] for each in client.get("/documents").json()] == ["a"]
+
+
+def test_files_are_uploaded_in_a_form_or_as_the_body(client):
+    files = [
+        ("file", ("a.pdf", samples.pdf())),
+        ("file", ("b.docx", samples.word())),
+        ("file", ("c.csv", f"body,n\n{A},1")),
+    ]
+    fields = {"text_column": "body", "metadata_columns": "n", "metadata": '{"set": "x"}'}
+    assert [each["id"] for each in client.post("/ingest", files=files, data=fields).json()] == [
+        "a.pdf",
+        "b.docx",
+        "c.csv#row-1",
+    ]
+    assert client.get("/documents/c.csv%23row-1").json()["metadata"] == {"n": "1", "set": "x"}
+    for kind, body in {
+        "application/pdf": samples.pdf(),
+        "text/html": samples.HTML,
+        "text/markdown": samples.MARKDOWN,
+    }.items():
+        assert client.post("/ingest?id=d", content=body, headers={"content-type": kind}).json()["id"] == "d"
+        assert client.get("/documents/d").json()["title"] == samples.TITLE
+
+    refusal = client.post("/ingest", files=[("file", ("e.rtf", "{\\rtf1}")), ("file", ("f.txt", A))]).json()
+    assert ("e.rtf" in refusal["detail"], [each["id"] for each in refusal["stored"]]) == (True, ["f.txt"])
+    assert "format=html" in client.post("/ingest", content=samples.HTML).json()["detail"]
+    assert "titel" in client.post("/ingest", files=files[:1], data={"titel": "x"}).json()["detail"]

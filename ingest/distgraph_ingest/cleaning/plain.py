@@ -31,13 +31,14 @@ def _unless_a_power(found: re.Match[str]) -> str:
 
 def _code(found: re.Match[str]) -> str:
     """Words in backticks are words. Other code gives way to a pronoun, which fills its place and is dropped."""
-    return found[1] if re.fullmatch(r"[^\W_]+(?:[ -][^\W_]+)*", found[1]) else "it"
+    return found[1] if re.fullmatch(r"[^\W_]+(?:[ -][^\W_]+)*", found[1]) else "this"
 
 
 # In order. Each is tried only if the text holds its first item, which spares most texts nearly all of them.
 _ASCII_RULES: list[tuple[str, re.Pattern[str], _Replacement]] = [
     ("\x1b", re.compile(r"\x1b(\[[0-9;]*[A-Za-z])?"), _nothing),
     ("`", re.compile(r"(?<![\w`])`([^`\s](?:[^`']{0,300}[^`\s'])?)`(?!`)"), _code),
+    ("()", re.compile(r"(?<![\w.])[A-Za-z_][\w.]*\(\)"), lambda _: "this"),
     (
         "&",
         re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{2,30};)"),

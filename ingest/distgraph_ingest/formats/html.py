@@ -131,7 +131,9 @@ class _Reader:
         tag = node.tag
         if tag in _UNSEEN or (node.attrib and _is_unseen(node)):
             return False
-        if tag == "pre" and self._kind != "code":
+        if tag == "pre" or (
+            tag == "dt" and "sig" in node.get("class", "").split()
+        ):  # as Sphinx marks a signature
             self._code_block(node)
             return False
         if tag in _CODE or tag == "sup" or (tag == "a" and node.text in _SIGNS):
@@ -183,7 +185,7 @@ class _Reader:
         self._end_element()
         for line_break in node.iter("br"):
             line_break.tail = "\n" + (line_break.tail or "")
-        if (code := "".join(node.itertext()).strip("\n").rstrip()).strip():
+        if (code := "".join(node.itertext()).strip("\n").rstrip().removesuffix("¶")).strip():
             self.elements.append(Element(_line_of(node, self._line, self._from_markdown), code, "code"))
 
     def _boundary(self, tag: str, is_end: bool) -> None:

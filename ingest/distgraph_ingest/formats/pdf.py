@@ -28,6 +28,7 @@ _NO_TITLE = re.compile(r"untitled|anonymous|unspecified|^Microsoft |\.\w{3,4}$",
 _MARKER = re.compile(
     r"([•◦▪‣●○■*–\-\ue000-\uf8ff]|\d{1,3}[.)])\s+"
 )  # Word's bullets are in the private range
+_NAME = re.compile(r"([\w.]+\t)?(?=.*[^\W\d_]{2})[^\t=|]+")
 _PAGE_NUMBER = re.compile(r"\W*(page )?#( ?(of|/) ?#)?\W*", re.IGNORECASE)
 
 
@@ -45,17 +46,19 @@ class _Line(NamedTuple):
 def read_pdf(data: bytes, notify: Callable[[str], None]) -> Content:
     """Page numbers and running heads are left out, and a paragraph may run on across pages."""
     found = _extracted(data)
-    pages = [[_Line(number, *line) for line in page] for number, page in enumerate(found["pages"], 1)]
-    text = "".join(line.text for page in pages for line in page)
-    if sum(map(str.isalnum, text)) <= len(text) / 4:
+    pages = [[_Line(number, *line) for line in page] for number, (page, _) in enumerate(found["pages"], 1)]
+    scans = [str(number) for number, (_, is_a_scan) in enumerate(found["pages"], 1) if is_a_scan]
+    lines = _without_margins(pages)
+    text = "".join(line.text for line in lines)
+    if len(scans) == len(pages) or sum(map(str.isalnum, text)) <= len(text) / 4:
         raise NotProseError(
             "it holds no text, as with a scan; run it through OCR first, with ocrmypdf for one"
         )
-    if blank := [str(number) for number, page in enumerate(pages, 1) if not page]:
+    if scans:
         notify(
-            f"no text on page {', '.join(blank[:10])}{' and others' * (len(blank) > 10)}; a scan needs OCR first"
+            f"page {', '.join(scans[:10])}{' and others' * (len(scans) > 10)}: a picture; if it is a scan, it needs OCR"
         )
-    elements = list(_Layout(_without_margins(pages)).elements())
+    elements = list(_Layout(lines).elements())
     title = " ".join(found["title"].replace("\0", "").split())
     return Content(elements, title if title and not _NO_TITLE.search(title) else first_heading(elements))
 
@@ -82,20 +85,25 @@ def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
     """Leave out a page's top and bottom lines if they are its number, or stand apart and recur at that height."""
 
     def pattern(line: _Line) -> tuple[str, int]:
-        return re.sub(r"\d+", "#", line.text), round(line.bottom)
+        is_a_sentence = ends_a_sentence(line.text)  # and so the text itself, unless it is the very same
+        return line.text if is_a_sentence else re.sub(r"\d+", "#", line.text), round(line.bottom)
 
-    edges = []
+    edges = set()
     for page in filter(None, pages):
         ordered = sorted(page, key=lambda line: line.bottom)
         for line, inner in ((ordered[0], ordered[1:2]), (ordered[-1], ordered[-2:-1])):
-            if inner and abs(line.bottom - inner[0].bottom) > 1.6 * line.height:
-                edges.append(line)
+            if not inner or abs(line.bottom - inner[0].bottom) > 1.6 * line.height:
+                edges.add(line)
     repeats = Counter(map(pattern, edges))
     often = 2 if len(pages) <= 3 else 3
     margins = {
         line for line in edges if repeats[pattern(line)] >= often or _PAGE_NUMBER.fullmatch(pattern(line)[0])
     }
-    return [line for page in pages for line in page if line not in margins]
+    return [line for page in pages for line in page if line not in margins or _is_all_there_is(line, page)]
+
+
+def _is_all_there_is(line: _Line, page: list[_Line]) -> bool:
+    return len(page) == 1 and ends_a_sentence(line.text)
 
 
 class _Layout:
@@ -140,8 +148,11 @@ class _Layout:
     def _kind(self, line: _Line) -> Kind:
         if line.is_monospaced and not self._mostly_monospaced:
             return "code"
-        if line.height > _LARGER * self._height and not (
-            _MARKER.match(line.text) and not line.text[0].isdigit()
+        is_named = _NAME.fullmatch(line.text)  # a formula's signs are large too
+        if (
+            is_named
+            and line.height > _LARGER * self._height
+            and not (_MARKER.match(line.text) and not line.text[0].isdigit())
         ):
             return "heading"
         if _MARKER.match(line.text):
@@ -149,7 +160,7 @@ class _Layout:
         if "\t" in line.text:
             return "table"
         is_brief = line.right - line.left < _SHORT * self._width and not ends_a_sentence(line.text)
-        return "heading" if line.is_bold and is_brief and not self._mostly_bold else "paragraph"
+        return "heading" if is_named and line.is_bold and is_brief and not self._mostly_bold else "paragraph"
 
     def _continues(self, kind: Kind, run: list[_Line], line: _Line) -> bool:
         above, own = run[-1], self._kind(line)
@@ -159,6 +170,8 @@ class _Layout:
             return own == kind and round(line.height) == round(above.height) and 0 < step < 1.3 * line.height
         if kind != "paragraph" and own == kind:
             return True
+        if kind == "table" and line.left > run[0].left + 2 * self._height and 0 < step <= _WIDER * self._step:
+            return True  # a cell is wrapped
         if kind in ("table", "code") or (own != "paragraph" and not (runs_on and own in ("table", "code"))):
             return False
         if line.page != above.page or step < -2 * self._step:  # a new page or column
@@ -179,7 +192,7 @@ class _Layout:
         """A wrapped line is joined by a space, unless a word may have been broken."""
         if kind == "heading":
             return " "
-        is_new_line = kind in ("table", "code") or (kind == "list" and _MARKER.match(line.text))
+        is_new_line = kind == "code" or self._kind(line) == kind != "paragraph"
         is_meant = kind == "paragraph" and above.right - above.left < (line.right - line.left) / 2
         return "\n" if is_new_line or is_meant or above.text.endswith(("-", "\xad")) else " "
 

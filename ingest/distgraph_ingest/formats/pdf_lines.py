@@ -1,4 +1,4 @@
-"""A program that reads a PDF on standard input, and prints its title and each page's lines as JSON.
+"""A program that reads a PDF on standard input, and prints its title, its pages' lines and which are scans, as JSON.
 
 PDFium runs here, apart from the caller, since a hostile file could make it crash, hang or swell, and since it may
 not be used from two threads. A line is [text, left, right, bottom, height, is bold, is monospaced], in points.
@@ -14,11 +14,16 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw
 
+Box = tuple[float, float, float, float]  # left, bottom, right, top
+
 _MEMORY = 1 << 30  # bytes, besides the file
 _LINE = re.compile(r"[^\r\n\x02\ufffe]+([\x02\ufffe])?")  # the last two mark a hyphen at a line's end
 _WORD = re.compile(r"\S+")
 _CELL_GAP = 1.3  # times a line's height: no space between words is so wide
-_MONOSPACED = re.compile(r"Mono|Courier|Consol|Menlo|CMTT|Typewriter", re.IGNORECASE)
+_STAMP = 100  # characters
+_SMALL = 0.85
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MONOSPACED = re.compile(r"Mono|NimbusMon|Courier|Consol|Menlo|CMTT|Typewriter", re.IGNORECASE)
 _BOLD = re.compile(r"Bold|Black|CMBX|-Medi", re.IGNORECASE)
 
 
@@ -28,23 +33,53 @@ def _lines(page: Any) -> list[list[Any]]:
     text = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
     lines = []
     for line in _LINE.finditer(text):
-        words = list(_WORD.finditer(text, line.start(), line.end() - bool(line[1])))
-        if not words:
+        if not (words := list(_WORD.finditer(text, line.start(), line.end() - bool(line[1])))):
             continue
         firsts = [characters.get_charbox(word.start(), loose=True) for word in words]
-        rights = [characters.get_charbox(word.end() - 1, loose=True)[2] for word in words]
-        _, bottom, _, top = sorted(firsts, key=lambda box: box[3] - box[1])[len(firsts) // 2]
-        gaps = [box[0] - right for box, right in zip(firsts[1:], rights, strict=False)]
-        spaces = ["", *("\t" if gap > _CELL_GAP * (top - bottom) else " " for gap in gaps)]
-        written = "".join(space + word[0] for space, word in zip(spaces, words, strict=True)) + "-" * bool(
-            line[1]
-        )
+        lasts = [characters.get_charbox(word.end() - 1, loose=True) for word in words]
+        usual = sorted(firsts, key=_height)[len(firsts) // 2]
+        spaces = [
+            "",
+            *(_space(before, after, usual) for before, after in zip(lasts, firsts[1:], strict=False)),
+        ]
+        spelled = (_with_raised_digits(word[0], last, usual) for word, last in zip(words, lasts, strict=True))
+        written = "".join(map(str.__add__, spaces, spelled)) + "-" * bool(line[1])
         # A character beyond 16 bits arrives as two halves.
         written = written.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        fonts = [_font(characters, word.start()) for word in (words[0], words[len(words) // 2], words[-1])]
-        styles = [all(map(style.search, fonts)) for style in (_BOLD, _MONOSPACED)]
-        lines.append([written, firsts[0][0], rights[-1], bottom, top - bottom, *styles])
+        styles = [
+            all(style.search(_font(characters, word.start())) for word in words)
+            for style in (_BOLD, _MONOSPACED)
+        ]
+        lines.append([written, firsts[0][0], lasts[-1][2], usual[1], _height(usual), *styles])
     return lines
+
+
+def _is_a_scan(page: Any) -> bool:
+    """Whether a page is a large picture, with no more text than a stamp or a running head."""
+    if page.get_textpage().count_chars() > _STAMP:
+        return False
+    boxes = (picture.get_bounds() for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    return bool(
+        sum((box[2] - box[0]) * _height(box) for box in boxes) > page.get_width() * page.get_height() / 3
+    )
+
+
+def _height(box: Box) -> float:
+    return box[3] - box[1]
+
+
+def _space(before: Box, after: Box, usual: Box) -> str:
+    """A tab between two cells of a table, which are far apart or at different heights."""
+    is_level = abs(after[1] - before[1]) < _height(usual) / 2 or min(
+        map(_height, (before, after))
+    ) < _SMALL * _height(usual)
+    return " " if is_level and after[0] - before[2] < _CELL_GAP * _height(usual) else "\t"
+
+
+def _with_raised_digits(word: str, last: Box, usual: Box) -> str:
+    """A footnote's number or a power is ordinary digits, set small and high."""
+    is_raised = _height(last) < _SMALL * _height(usual) and last[1] > usual[1] + _height(usual) / 6
+    return re.sub(r"[0-9][0-9,]*$", lambda digits: digits[0].translate(_RAISED), word) if is_raised else word
 
 
 def _font(characters: Any, index: int) -> str:
@@ -61,7 +96,8 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY + len(data),) * 2)
     try:
         document = pypdfium2.PdfDocument(data)
-        found = {"title": document.get_metadata_value("Title"), "pages": list(map(_lines, document))}
+        pages = [(_lines(page), _is_a_scan(page)) for page in document]
+        found = {"title": document.get_metadata_value("Title"), "pages": pages}
     except pypdfium2.PdfiumError as error:
         found = {"error": str(error)}
     print(json.dumps(found))

@@ -10,22 +10,11 @@ import { drawn } from "./parse.js";
 
 const PAGE = 50;
 const PREVIEWED = 1000; // characters
-const FORMATS = {
-  txt: "",
-  text: "",
-  md: "",
-  rst: "",
-  trees: "trees",
-  mrg: "penn",
-  ptb: "penn",
-  penn: "penn",
-  conllu: "conllu",
-};
 const OUTCOMES = {
   added: (sentences) => `learned ${sentences}.`,
   replaced: (sentences) => `replaced the document of that name, and now has ${sentences}.`,
   unchanged: () => "the memory has this already, so nothing changed.",
-  empty: () => "nothing was learned, since it has no word to keep.",
+  empty: () => "nothing was learned, since it has no text.",
 };
 
 let form;
@@ -44,7 +33,7 @@ export function controls() {
     name: "text",
     rows: 5,
     required: true,
-    placeholder: "Paste some text, or drop text files anywhere on this page.",
+    placeholder: "Paste some text, or drop files anywhere on this page.",
   });
   text.onkeydown = (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
@@ -58,7 +47,7 @@ export function controls() {
       "div.field.wide",
       h("label", "Name", h("input", { name: "title", placeholder: "optional", autocomplete: "off" })),
     ),
-    choice("format", "Format", ["prose", "lines", "trees", "tokens", "penn", "conllu"]),
+    choice("format", "Format", ["prose", "markdown", "html", "lines", "trees", "tokens", "penn", "conllu"]),
     h("button", { type: "button", onclick: () => picker.click() }, "Choose files"),
     h("button.primary", "Learn"),
     picker,
@@ -93,20 +82,9 @@ export async function take(files) {
   const chosen = form.elements.format.value;
   const lines = [];
   for (const file of files) {
-    const extension = file.name.match(/\.([^.]+)$/)?.[1].toLowerCase() ?? "txt";
     fill(report, lines, waiting(`Learning ${file.name}…`));
-    if (!chosen && !Object.hasOwn(FORMATS, extension)) {
-      const advice = "If it is plain text, paste it. “distgraph ingest” also reads tables and JSON Lines.";
-      lines.push(
-        failed(
-          `${file.name} was not learned`,
-          h("p", `This page does not read .${extension} files. ${advice}`),
-        ),
-      );
-      continue;
-    }
     const refused = (error) => failed(`${file.name} was not learned`, h("p", error.message));
-    lines.push(await learn(file, file.name, chosen || FORMATS[extension]).catch(refused));
+    lines.push(await upload(file, chosen).catch(refused));
   }
   finish(lines);
 }
@@ -119,7 +97,7 @@ async function learnText(event) {
   busy.ariaBusy = "true";
   fill(report, waiting("Learning…"));
   try {
-    const line = await learn(body, title.value.trim() || nameFor(body), format.value);
+    const line = await learn(body, title.value.trim() || nameFor(body), format.value || "prose");
     text.value = title.value = "";
     const trees = format.value ? [] : await get("parse", { text: body.slice(0, PREVIEWED) }).catch(() => []);
     if (body.length > PREVIEWED) trees.pop();
@@ -146,7 +124,22 @@ async function learn(body, id, format) {
     { id, format },
     { method: "POST", body, headers: { "Content-Type": "text/plain" } },
   );
-  const outcome = await response.json();
+  return reported(id, await response.json());
+}
+
+/** The server tells a file's format. A table gives a document for each row. */
+async function upload(file, format) {
+  const body = new FormData();
+  body.append("file", file);
+  const outcomes = await (await send("ingest", { format }, { method: "POST", body })).json();
+  if (outcomes.length === 1 && outcomes[0].id === file.name) return reported(file.name, outcomes[0]);
+  const statuses = [...new Set(outcomes.map(({ status }) => status))].map(
+    (each) => `${counted(outcomes.filter(({ status }) => status === each).length, "row")} ${each}`,
+  );
+  return h("p.done", h("b", file.name), `: ${statuses.join(", ") || "it has no rows"}.`);
+}
+
+function reported(id, outcome) {
   const next = outcome.sentences > 0 && link({}, "Ask about it");
   return h(
     "p.done",

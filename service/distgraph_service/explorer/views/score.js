@@ -35,7 +35,9 @@ export async function answer(query, signal) {
   }
   const request = { method: "POST", body: file, headers: { "Content-Type": "text/csv" }, signal };
   const scored = await (await send("relatedness", options(query), request)).blob();
-  const [headings, ...rows] = firstRows(await scored.slice(0, 1 << 18).text());
+  const decoder = new TextDecoder(scored.type.split("charset=")[1]);
+  const start = decoder.decode(await scored.slice(0, 1 << 18).arrayBuffer());
+  const [headings, ...rows] = firstRows(start.replaceAll("\r\n", "\n"));
   download = URL.createObjectURL(scored);
   const name = file.name.replace(/(\.[^.]*)?$/, (extension) => `-scored${extension || ".csv"}`);
   return h(
