@@ -1,6 +1,7 @@
 """Where tasks run: in this process, in local worker processes, or on a Dask cluster."""
 
 import atexit
+import gc
 import math
 import os
 import signal
@@ -200,6 +201,7 @@ def _follow(parent: int) -> None:
 
     # loky would take the parser's bounded caches for a leak, and collect garbage every second.
     process_executor._MEMORY_LEAK_CHECK_DELAY = math.inf
+    gc.set_threshold(50_000)  # parsing makes many objects and little garbage
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
         os.nice(10)  # the one thread that writes, a Neo4j server and queries all come before parsing ahead

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _PORTION = 5000  # pairs of words: enough to share work and keep every core busy
+_FEW = 8  # pairs
 _UNREAD = Reading((), "", [], 0)
 
 
@@ -127,7 +128,7 @@ def answer_each(
 
 def _portions(waiting: list[tuple[Pair, T]], options: Options) -> Iterator[list[tuple[Pair, T]]]:
     """Batches to score in turn, so that a time limit loses only the last. Pairs with a side in common share work."""
-    if len(waiting) <= 1 or not budget.is_limited():
+    if (len(waiting) <= _FEW and options.measure != "walk") or not budget.is_limited():
         yield from [waiting] if waiting else []
         return
     by_source, by_target = defaultdict(list), defaultdict(list)

@@ -25,7 +25,9 @@ def create_app(memory: Memory, access: Access | None = None) -> FastAPI:
     )
     app.state.scheduler = Scheduler(memory, _time_limit())
     for module in pkgutil.iter_modules(routes.__path__):
-        app.router.routes += import_module(f"{routes.__name__}.{module.name}").router.routes
+        # Routes are tried in order, and the commonest request is for a pair.
+        at = 0 if module.name == "relatedness" else len(app.router.routes)
+        app.router.routes[at:at] = import_module(f"{routes.__name__}.{module.name}").router.routes
     failures.install(app)
     app.add_middleware(Guard, access=access)
     if access.key:  # so that /docs asks for it

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, unquote_to_bytes
 from fastapi import APIRouter, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
+from starlette.routing import request_response
 from pydantic import TypeAdapter, ValidationError
 
 from distgraph import InputError
@@ -25,6 +26,7 @@ class Endpoint(APIRoute):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.path_regex = re.compile(self.path_regex.pattern, re.DOTALL)  # an id may hold a line break
+        self.app = request_response(self.get_route_handler())  # without FastAPI's scopes for dependencies
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         hints = get_type_hints(self.endpoint)
