@@ -2,7 +2,7 @@ FROM python:3.11-slim-bookworm AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/distgraph \
-    && /opt/distgraph/bin/pip install --no-cache-dir --constraint constraints.txt .
+    && /opt/distgraph/bin/pip install --no-cache-dir --constraint constraints.txt ".[documents]"
 
 FROM python:3.11-slim-bookworm
 RUN useradd --create-home --uid 10001 distgraph

@@ -3,6 +3,7 @@
 from distgraph.budget import Budget
 from distgraph.errors import (
     CutShortError,
+    DamagedError,
     DistgraphError,
     InputError,
     LimitError,
@@ -38,6 +39,7 @@ __all__ = [
     "Budget",
     "Checked",
     "CutShortError",
+    "DamagedError",
     "DistgraphError",
     "Document",
     "Evaluation",

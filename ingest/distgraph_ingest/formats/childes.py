@@ -8,9 +8,8 @@ import pylangacq
 
 from distgraph_ingest.errors import InputError
 
-_LOOSE_MARK = re.compile(
-    r" (?:\+[^\w\s]*)?([.?!,])(?= |$)"
-)  # CHAT writes `word .`, and `+...` for trailing off
+# CHAT writes `word .`, and `+...` for trailing off.
+_LOOSE_MARK = re.compile(r" (?:\+[^\w\s]*)?([.?!,])(?= |$)")
 
 
 def read_utterances(text: str) -> Iterator[tuple[str, dict[str, str]]]:

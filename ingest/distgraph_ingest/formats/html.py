@@ -11,53 +11,17 @@ from distgraph_ingest.errors import InputError
 from distgraph_ingest.formats.elements import Content, Element, first_heading
 
 _UNSEEN = {
-    "head",
-    "title",
-    "script",
-    "style",
-    "template",
-    "svg",
-    "iframe",
-    "nav",
-    "button",
-    "select",
-    "rt",
-    "annotation",
+    *("head", "title", "script", "style", "template", "svg", "iframe"),
+    *("nav", "button", "select", "rt", "annotation"),
 }
 _UNSEEN_ROLES = {"navigation", "search", "doc-backlink"}
 _INVISIBLE_STYLE = re.compile(r"display:\s*none")
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = {"ul", "ol", "menu"}
 _BLOCKS = {
-    *(
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-    ),
-    *(
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "p",
-        "pre",
-    ),
-    *("section", "summary", "table", "td", "th", "tr", *_HEADINGS, *_LISTS),
+    *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div"),
+    *("dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li"),
+    *("main", "p", "pre", "section", "summary", "table", "td", "th", "tr", *_HEADINGS, *_LISTS),
 }
 _CODE = {"code", "kbd", "samp", "tt"}
 _KNOWN = {*defs.tags, *_BLOCKS, *_CODE, "bdi", "data", "picture", "nobr", "wbr"}

@@ -25,9 +25,8 @@ _LARGER = 1.12  # a heading's height, against that of most text
 _WIDER = 1.25  # the step to a new paragraph, against that between lines
 _SHORT = 0.8  # the width of a paragraph's last line, against that of the line beside it
 _NO_TITLE = re.compile(r"untitled|anonymous|unspecified|^Microsoft |\.\w{3,4}$", re.IGNORECASE)
-_MARKER = re.compile(
-    r"([•◦▪‣●○■*–\-\ue000-\uf8ff]|\d{1,3}[.)])\s+"
-)  # Word's bullets are in the private range
+# Word's bullets are in the private range.
+_MARKER = re.compile(r"([•◦▪‣●○■*–\-\ue000-\uf8ff]|\d{1,3}[.)])\s+")
 _NAME = re.compile(r"([\w.]+\t)?(?=.*[^\W\d_]{2})[^\t=|]+")
 _PAGE_NUMBER = re.compile(r"\W*(page )?#( ?(of|/) ?#)?\W*", re.IGNORECASE)
 

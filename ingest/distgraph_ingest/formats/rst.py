@@ -47,14 +47,8 @@ _ROLE = re.compile(r":(?:[\w-]+:)*?([\w-]+):`[~!]?(.*?)(?:\s*<[^<>]*>)?`$", re.D
 _OF_CODE = {"code", "code-block", "sourcecode", "doctest", "testcode", "testoutput", "productionlist", "math"}
 _OF_NO_TEXT = {"toctree", "index", "highlight", "currentmodule", "testsetup", "testcleanup", "tabularcolumns"}
 _OF_PROSE = {
-    "seealso",
-    "todo",
-    "note",
-    "warning",
-    "impl-detail",
-    "versionadded",
-    "versionchanged",
-    "deprecated",
+    *("seealso", "todo", "note", "warning", "impl-detail"),
+    *("versionadded", "versionchanged", "deprecated"),
 }
 _ROLES_OF_PROSE = {"ref", "doc", "term", "dfn", "abbr", "guilabel", "menuselection"}
 

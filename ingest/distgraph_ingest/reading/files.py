@@ -39,13 +39,9 @@ File = str | Upload  # a path, `STANDARD_INPUT` or an upload
 
 def origin_of(file: File) -> str:
     """What messages call a file."""
-    return (
-        file.name or "the upload"
-        if isinstance(file, Upload)
-        else "standard input"
-        if file == STANDARD_INPUT
-        else file
-    )
+    if isinstance(file, Upload):
+        return file.name or "the upload"
+    return "standard input" if file == STANDARD_INPUT else file
 
 
 def extension(file: File) -> str:

@@ -72,9 +72,7 @@ class Reading:
     options: ReadOptions
     notify: Callable[[str], None]
     refused: list[InputError] = field(default_factory=list)
-    tables: dict[str, set[str]] = field(
-        default_factory=dict
-    )  # by its own id: the ids of the rows that each has
+    tables: dict[str, set[str]] = field(default_factory=dict)  # each table's id, and its rows' ids
     folders: list[str] = field(default_factory=list)  # resolved; those that gave no document are left out
 
     def __post_init__(self) -> None:

@@ -85,12 +85,8 @@ def read_rows(fragments: Iterable[str], origin: str, wanted: Sequence[str]) -> t
         index, _, cells, _ = reading
         named = len(keys.intersection(map(name_key, cells)))
         may_be_header = named > 0 or sum(map(bool, cells)) > 1
-        return (
-            named,
-            may_be_header,
-            -index,
-            len(cells),
-        )  # then the earlier line, and the delimiter that splits most
+        # Ties go to the earlier line, and then to the delimiter that splits most.
+        return named, may_be_header, -index, len(cells)
 
     index, delimiter, columns, height = max(readings, key=fit)
     heads = Heads(origin, [column.strip() for column in columns], delimiter)

@@ -135,9 +135,8 @@ def _portions(waiting: list[tuple[Pair, T]], options: Options) -> Iterator[list[
     for item in waiting:
         by_source[item[0].source].append(item)
         by_target[item[0].target].append(item)
-    size = (
-        1 if options.measure == "walk" else _PORTION
-    )  # one walk can take a second, and serves a whole group
+    # One walk can take a second, and serves a whole group.
+    size = 1 if options.measure == "walk" else _PORTION
     portion: list[tuple[Pair, T]] = []
     cost = 0
     for group in min(by_source, by_target, key=len).values():

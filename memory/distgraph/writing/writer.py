@@ -64,10 +64,9 @@ class Writer:
                     learned += outcome.sentences * (outcome.status in ("added", "replaced"))
                     yield outcome
         if not learned and self.store.head():
+            # A store clears up after a crashed writer when it is next written to.
             with self._committing() as announce:
-                self.store.put(
-                    [], announce
-                )  # a store clears up after a crashed writer when it is next written to
+                self.store.put([], announce)
         self.prepare(learned)
 
     def preview(self, documents: Iterable[Document], find_moves: FindMoves) -> Iterator[Outcome]:

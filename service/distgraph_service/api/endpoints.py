@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, unquote_to_bytes
 from fastapi import APIRouter, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
-from starlette.routing import request_response
 from pydantic import TypeAdapter, ValidationError
+from starlette.routing import request_response
 
 from distgraph import InputError
 from distgraph_service.api.failures import RESPONSES

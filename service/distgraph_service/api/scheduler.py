@@ -28,9 +28,8 @@ QUICK_WORK, MAX_WORK = 48, 1_000_000  # in pairs of words
 MAX_WAITING: dict[LaneName, int] = {"quick": 2000, "heavy": 200, "write": 200}
 
 _BATCH = 8  # pairs: larger batches save little more, and leave a core with nothing to do
-_UNWATCHED = (
-    0.05  # seconds before we listen for a client's leaving, which costs as much as a quick query does
-)
+# Seconds before we listen for a client's leaving, which costs as much as a quick query does.
+_UNWATCHED = 0.05
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from distgraph import Memory, StoreError, follower
+from distgraph import Memory, NotFoundError, StoreError, follower
 from tests.formats.fixtures import FOLDER
 from tests.support import A, B, distgraph
 
@@ -44,7 +44,7 @@ def test_a_changed_byte_is_refused_or_changes_no_answer(path):
         path.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << draw.randrange(8)]) + whole[at + 1 :])
         try:
             assert answers(path) == sound
-        except StoreError:
+        except (StoreError, NotFoundError):  # a damaged index hides a document
             refusals += 1
             with Memory(path) as memory, pytest.raises(StoreError, match="damaged"):
                 memory.check()

@@ -67,9 +67,7 @@ class SqliteFile:
         if not (folder := Path(self._file).parent).is_dir():
             raise StoreError(f"cannot create {self.address}: there is no folder {folder}")
         if not self._may_write():  # SQLite would find out only after it had made its side files
-            raise StoreError(
-                f"cannot write {self.address}: this user needs leave to write both it and its folder"
-            )
+            raise StoreError(f"cannot write {self.address}: this user may not write it, or its folder")
         opening = ("PRAGMA secure_delete = ON", "BEGIN IMMEDIATE")
         with self._writing, translated(self.address):
             if not create:
@@ -101,12 +99,12 @@ class SqliteFile:
     def close(self) -> None:
         """No connection outlives a call."""
 
-    def _prepare(
-        self,
-    ) -> None:
+    def _prepare(self) -> None:
         """Give a file the two settings that no transaction can: the log, and shrinking when pages are freed."""
         with closing(self._open("mode=rwc")) as db:
+            db.execute("BEGIN")  # another writer may be creating the memory
             self._checked(db, lambda db: format_version(db, self.address))
+            db.execute("COMMIT")
             db.execute("PRAGMA secure_delete = ON")
             if db.execute("PRAGMA auto_vacuum").fetchone()[0] != 1:
                 db.execute("PRAGMA auto_vacuum = FULL")
@@ -176,7 +174,7 @@ class SqliteFile:
                 raise
             raise StoreError(
                 f"cannot use {self.address}: another user owns {' and '.join(theirs)}. "
-                "Make them writable, or have that user open the memory once with leave to write it."
+                "Make them writable, or have that user write to the memory once."
             ) from error
         with closing(db):
             yield db
@@ -209,7 +207,7 @@ class SqliteFile:
 
     def _may_write(self) -> bool:
         folder = os.path.dirname(self._file)  # noqa: PTH120 (Path is slower, and queries pass here)
-        return os.access(folder, os.W_OK) and (os.access(self._file, os.W_OK) or not self._status(self._file))
+        return os.access(folder, os.W_OK) and (not self._status(self._file) or os.access(self._file, os.W_OK))
 
     def _has_log(self) -> bool:
         log = self._status(self._log)

@@ -4,9 +4,11 @@ import json
 import secrets
 import sqlite3
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from distgraph.changes import Head
+from distgraph.settings import Settings
 from distgraph.stores import base
 from distgraph.stores.base import Announce
 from distgraph.stores.sqlite.database import BadRow
@@ -30,9 +32,15 @@ def head(db: sqlite3.Connection) -> Head:
     try:
         identity, settings = db.execute("SELECT identity, settings FROM memory").fetchone()
         version, token = db.execute("SELECT version, token FROM log ORDER BY version DESC LIMIT 1").fetchone()
-        return Head(identity, version, token, dict(json.loads(settings)))
+        return Head(identity, version, token, _checked(settings))
     except (TypeError, ValueError) as error:
         raise BadRow("its settings or its log cannot be read") from error
+
+
+@lru_cache(maxsize=64)
+def _checked(settings: str) -> Mapping[str, Any]:
+    Settings(**(stored := dict(json.loads(settings))))
+    return stored
 
 
 def append(db: sqlite3.Connection, removed: list[int], announce: Announce) -> None:

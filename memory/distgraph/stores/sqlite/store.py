@@ -79,8 +79,7 @@ class SqliteStore:
                 now = tables.find(db, move.record.header.id)
                 if now and now.key == move.record.key and not tables.find(db, move.id):
                     erasing.erase_header(db, now.key)
-                    entry = (tables.handle(move.id), tables.add_header(db, move.header), now.key)
-                    db.execute("UPDATE catalogue SET handle = ?, header = ? WHERE key = ?", entry)
+                    tables.enter(db, now._replace(header=move.header))
                     made.append(move)
             _finish(db, [], announce)
             return made

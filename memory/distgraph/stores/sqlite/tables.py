@@ -8,6 +8,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
+from itertools import islice
 from typing import Any
 
 from distgraph.changes import Block, block_of
@@ -15,15 +16,14 @@ from distgraph.stores.base import Quote, Record, quoted
 from distgraph.stores.sqlite.database import BadRow
 from distgraph_ingest.document import Header, Passage
 
-SPAN = (
-    1 << 32
-)  # a passage's `number` is its document's key times this, plus the position of its first sentence
+# A passage's `number` is its document's key times this, plus the position of its first sentence.
+SPAN = 1 << 32
 ROWS = 2000  # passages that are read at a time
 
 CATALOGUE = (
     """CREATE TABLE catalogue (
         key INTEGER PRIMARY KEY AUTOINCREMENT, handle INTEGER NOT NULL, header INTEGER NOT NULL,
-        sentences INTEGER NOT NULL, passages INTEGER NOT NULL)""",
+        sentences INTEGER NOT NULL, passages INTEGER NOT NULL, checksum TEXT NOT NULL)""",
     "CREATE INDEX handles ON catalogue (handle)",
     "CREATE TABLE erased (bytes INTEGER NOT NULL)",
     "INSERT INTO erased VALUES (0)",
@@ -38,12 +38,12 @@ OF_TEXT = {
         kind TEXT NOT NULL, headings TEXT NOT NULL, text TEXT NOT NULL, spans TEXT NOT NULL, trees TEXT NOT NULL,
         checksum TEXT NOT NULL)""",
 }
-LIVE_HEADERS = "catalogue c CROSS JOIN headers h ON h.number = c.header"
+LIVE_HEADERS = "catalogue c LEFT JOIN headers h ON h.number = c.header"  # so that a lost one is noticed
 LIVE_PASSAGES = (
     f"catalogue c CROSS JOIN passages p ON p.number BETWEEN c.key * {SPAN} AND (c.key + 1) * {SPAN} - 1"
 )
 
-_RECORDS = f"SELECT c.key, c.sentences, c.passages, h.* FROM {LIVE_HEADERS}"
+_RECORDS = f"SELECT c.*, h.* FROM {LIVE_HEADERS}"
 
 
 def install(db: sqlite3.Connection) -> None:
@@ -58,8 +58,7 @@ def insert(
     sentences = last = 0
     for part in filter(None, parts):
         if not sentences:
-            entry = (key, handle(header.id), add_header(db, header))
-            key = db.execute("INSERT INTO catalogue VALUES (?, ?, ?, 0, 0)", entry).lastrowid
+            key = db.execute("INSERT INTO catalogue VALUES (?, 0, 0, 0, 0, '')", (key,)).lastrowid
         assert key
         rows = []
         for position, paragraph, line, kind, headings, text, spans, trees in part:
@@ -69,16 +68,17 @@ def insert(
             )
             sentences, last = sentences + trees.count("\n") + 1, position or last
         db.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
-    if sentences:
-        db.execute("UPDATE catalogue SET sentences = ?, passages = ? WHERE key = ?", (sentences, last, key))
+    if key and sentences:
+        enter(db, Record(key, sentences, last, header))
     return sentences
 
 
-def add_header(db: sqlite3.Connection, header: Header) -> int | None:
-    """The number of its row."""
-    return db.execute(
-        "INSERT INTO headers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", _summed(header)
-    ).lastrowid
+def enter(db: sqlite3.Connection, record: Record) -> None:
+    """Add a document's header, and make the catalogue point to it."""
+    key, sentences, last, header = record
+    added = db.execute("INSERT INTO headers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", _summed(header))
+    entry = _summed((key, handle(header.id), added.lastrowid, sentences, last))
+    db.execute("REPLACE INTO catalogue VALUES (?, ?, ?, ?, ?, ?)", entry)
 
 
 def handle(id: str) -> int:
@@ -105,7 +105,8 @@ def passages(db: sqlite3.Connection, key: int, first: int, after: int) -> tuple[
         return None
     query = "SELECT * FROM passages WHERE number BETWEEN ? AND ? AND (? = 0 OR position > ?) ORDER BY number LIMIT ?"
     rows = db.execute(query, (key * SPAN + first, (key + 1) * SPAN - 1, after, after, ROWS)).fetchall()
-    return (rows[0][0] % SPAN if rows else first), list(map(_passage, rows))
+    found = list(map(_passage, _consecutive(rows, rows[0][0] if rows and after else key * SPAN + first)))
+    return (rows[0][0] % SPAN if rows else first), found
 
 
 def quote(db: sqlite3.Connection, key: int, position: int) -> Quote | None:
@@ -127,8 +128,9 @@ def blocks(db: sqlite3.Connection, after_key: int) -> Iterator[Block]:
     rows = db.execute(
         f"SELECT p.* FROM {LIVE_PASSAGES} WHERE c.key > ? ORDER BY c.key, p.number", (after_key,)
     )
-    while batch := rows.fetchmany(ROWS):
-        block = block_of((row[0] // SPAN, row[2], row[8]) for row in map(_verified, batch))
+    checked = _consecutive(map(_verified, rows), 0)
+    while batch := list(islice(checked, ROWS)):
+        block = block_of((row[0] // SPAN, row[2], row[8]) for row in batch)
         expected -= len(block.documents)
         yield block
     if expected:
@@ -136,7 +138,8 @@ def blocks(db: sqlite3.Connection, after_key: int) -> Iterator[Block]:
 
 
 def _record(row: Sequence[Any]) -> Record:
-    return Record(row[0], row[1], row[2], Header._make(_verified(row[4:])[:-1]))
+    key, _, _, sentences, last, _ = _verified(row[:6])
+    return Record(key, sentences, last, Header._make(_verified(row[7:])[:-1]))
 
 
 def _passage(row: Sequence[Any]) -> Passage:
@@ -155,6 +158,18 @@ def _verified(row: Sequence[Any]) -> Sequence[Any]:
     if row[-1] != _checksum(row[:-1]):
         raise BadRow("a row does not match its checksum")
     return row
+
+
+def _consecutive(rows: Iterable[Sequence[Any]], expected: int) -> Iterator[Sequence[Any]]:
+    """Passages, each of which must go on from the last or begin a later document.
+
+    A damaged page can give one whole row in place of another, which no checksum shows.
+    """
+    for row in rows:
+        if row[0] != expected and not (row[0] > expected and row[0] % SPAN == 1):
+            raise BadRow("some of its sentences are missing")
+        expected = row[0] + row[8].count("\n") + 1
+        yield row
 
 
 def _checksum(values: Sequence[Any]) -> str:
