@@ -12,7 +12,10 @@ import pytest
 from distgraph import Memory, budget
 from tests.support import ROOT, distgraph, serving
 
-README = (ROOT / "README.md").read_text(encoding="utf-8")
+PAGES = {
+    page: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+README = PAGES[ROOT / "README.md"]
 
 
 def curl(url, arguments):
@@ -46,10 +49,13 @@ def test_the_commands(tmp_path):
         assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
 
 
-def test_the_python(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "page", [page for page, text in PAGES.items() if ">>>" in text], ids=lambda page: page.name
+)
+def test_the_python(tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
-    results = doctest.testfile(str(ROOT / "README.md"), module_relative=False, encoding="utf-8")
-    assert (results.failed, results.attempted) == (0, README.count(">>>"))
+    results = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert (results.failed, results.attempted) == (0, PAGES[page].count(">>>"))
 
 
 EXAMPLES = {
@@ -71,9 +77,15 @@ def test_the_example_of_a_budget():
     assert doctest.testmod(budget) == (0, 2)
 
 
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
-)
+def anchors(text):
+    return {
+        re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", text)
+    }
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (page.parent / path).resolve() if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(PAGES[target]), f"{path}#{anchor}"
