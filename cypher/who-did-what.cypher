@@ -1,4 +1,5 @@
 // Who did this to whom. In a passive, the subject counts as the object, and what follows "by" as the subject.
+// Of "ham and cheese" it gives the first, and it passes over relative clauses.
 WITH 'slice' AS verb, 'default' AS memory
 MATCH (:DistgraphWord {text: verb, memory: memory}) (()<-[:HAS]-(spine WHERE spine.head = verb))+ (clause)
 // The clause is the phrase that takes the second of the two roles.

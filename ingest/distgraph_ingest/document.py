@@ -74,6 +74,7 @@ class Header(NamedTuple):
     added: str | None = None  # when, in ISO 8601
     parser: str = ""  # the name of whatever made its trees
     digest: str = ""  # of the content, title, metadata and parser
+    content: str = ""  # of a whole file: a digest of its passages alone, by which a move is recognised
 
 
 class Document(NamedTuple):

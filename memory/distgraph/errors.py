@@ -15,6 +15,8 @@ __all__ = [
     "UnknownWordError",
 ]
 
+_CHECK = "`distgraph check` says how far; if need be, restore a backup."
+
 
 class CutShortError(LimitError):
     """A query ran out of time, or was stopped. See `Budget`."""
@@ -35,9 +37,12 @@ class StoreError(DistgraphError):
 class DamagedError(StoreError):
     """The store is not as it was written."""
 
+    def __init__(self, address: str, fault: str, advice: str = _CHECK) -> None:
+        super().__init__(address, fault, advice)
+        self.fault = fault
+
     def __str__(self) -> str:
-        address, fault = self.args
-        return f"{address} is damaged: {fault}. `distgraph check` says how far; if need be, restore a backup."
+        return "{} is damaged: {}. {}".format(*self.args)
 
 
 class UnknownWordError(NotFoundError):

@@ -2,6 +2,7 @@
 
 import glob
 import math
+import os
 import threading
 import time
 from collections.abc import Iterator
@@ -83,7 +84,7 @@ class Follower:
 
         path = self._path()
         found: Literal["sound", "damaged", "absent"] = "absent"
-        if path and path.exists():
+        if path and os.access(path, os.R_OK):
             found = "sound" if snapshot.is_sound(path) else "damaged"
             with suppress(OSError):
                 path.unlink()

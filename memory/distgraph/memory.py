@@ -22,7 +22,7 @@ from distgraph.options import (
     read_options,
 )
 from distgraph.query import catalogue
-from distgraph.query.filters import Where, matches, read_filter
+from distgraph.query.filters import Where, read_filter
 from distgraph.query.pairs import Measuring, answer, answer_each, measure_pairs, questions
 from distgraph.query.reading import Reader
 from distgraph.results.documents import (
@@ -261,9 +261,7 @@ class Memory:
             raise InputError(
                 "say what to forget: give an id, or a filter that is not empty, such as year<1990"
             )
-        store = self._existing()
-        records = catalogue.named(store, names) if names else store.records()
-        chosen = [record.header.id for record in records if matches(record.header, conditions)]
+        chosen = catalogue.picked(self._existing(), names, conditions, dry_run)
         return Forgotten(chosen) if dry_run else writer.forget(chosen)
 
     def reparse(self, *, where: Where | None = None, progress: bool = False) -> Results[Outcome]:
@@ -284,7 +282,7 @@ class Memory:
         return Results(copying.copy(self._store, self._head(), destination._writable()))
 
     def check(self) -> Checked:
-        """Read the whole store, and build the arrays anew. Damage raises a `StoreError` that says where it is.
+        """Read the whole store, and build the arrays anew. Damage raises a `DamagedError` that says where it is.
 
         >>> memory.check()
         Checked(documents=1, sentences=1, arrays='absent')

@@ -154,3 +154,11 @@ def test_a_failed_ingest_says_what_it_stored(run, tmp_path):
         stored.endswith("good.trees"),
         error.startswith("error: bad.trees, line 1"),
     ) == ("added", True, True)
+
+
+def test_a_table_is_shown_row_by_row(run, tmp_path):
+    (tmp_path / "t.csv").write_text("text\n" + "\n".join(f"It is {number}." for number in range(11)))
+    run("ingest", "t.csv")
+    shown = [line for line in run("show", "t.csv", "--offset", "1").splitlines() if line.startswith("It is")]
+    assert shown == [f"It is {number}." for number in range(1, 11)]
+    assert "no document" in run("show", "u.csv", code=1)

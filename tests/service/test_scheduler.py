@@ -127,3 +127,20 @@ def test_without_uvloop_answers_are_not_held_back():
                 return await found
 
     assert asyncio.run(option_of_a_connection())
+
+
+def test_a_stalled_upload_does_not_keep_the_service_from_ending(chain):
+    with serving("--db", chain.address) as (url, server), socket.socket() as connection:
+        connection.connect(("127.0.0.1", urlsplit(url).port))
+        connection.sendall(
+            b"POST /ingest HTTP/1.1\r\nHost: localhost\r\nContent-Type: text/plain\r\nContent-Length: 99\r\n\r\nThe"
+        )
+        assert httpx.get(f"{url}/health", timeout=60).is_success
+        server.terminate()
+        assert server.wait(60) is not None
+
+
+def test_a_query_that_is_cut_short_is_not_the_clients_fault(chain, monkeypatch):
+    monkeypatch.setenv("DISTGRAPH_TIME_LIMIT", "0.000001")
+    with serving("--db", chain.address) as (url, _):
+        assert httpx.get(f"{url}/related?source=w1&measure=walk", timeout=300).status_code == 503

@@ -37,6 +37,9 @@ def _code(found: re.Match[str]) -> str:
 # In order. Each is tried only if the text holds its first item, which spares most texts nearly all of them.
 _ASCII_RULES: list[tuple[str, re.Pattern[str], _Replacement]] = [
     ("\x1b", re.compile(r"\x1b(\[[0-9;]*[A-Za-z])?"), _nothing),
+    ("$$", re.compile(r"\$\$[^$]+\$\$"), _nothing),  # formulas
+    ("$", re.compile(r"(?<![\w$])\$(?=[^$]*[\\^_=])[^\s$](?:[^$]{0,300}[^\s$])?\$(?!\w)"), lambda _: "this"),
+    ("}", re.compile(r"(?<!\w)\{[\w:-]+\}(?=[\w`])"), _nothing),  # a role in MyST: {ref}`name`
     ("`", re.compile(r"(?<![\w`])`([^`\s](?:[^`']{0,300}[^`\s'])?)`(?!`)"), _code),
     ("()", re.compile(r"(?<![\w.])[A-Za-z_][\w.]*\(\)"), lambda _: "this"),
     (
@@ -44,11 +47,16 @@ _ASCII_RULES: list[tuple[str, re.Pattern[str], _Replacement]] = [
         re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{2,30};)"),
         lambda m: html.unescape("&" + m[1]),
     ),
-    ("<", re.compile(r"(?is)<(script|style)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)"), lambda _: " "),
+    ("<", re.compile(r"(?is)<(script|style)\b.*?</\1>|<!--.*?(?:-->|\Z)"), lambda _: " "),
     ("<", re.compile(r"(?i)<(?:br|/?p|/?div|/?li)\s*/?>"), lambda _: " "),
     ("<", re.compile(r"""</?[A-Za-z][\w:-]*(?:\s+[\w:-]+=(?:"[^"]*"|'[^']*'|[^\s<>]+))*\s*/?>"""), _nothing),
     ("<", re.compile(r" ?<\w+://[^\s<>]*>"), _nothing),
-    ("[[", re.compile(r"!?\[\[(?:[^\[\]|]*\|)*([^\[\]|]*)\]\]"), _first_group),
+    # Of wikis and note-taking programs: embedded files, links, comments, callouts and the names of blocks.
+    ("![[", re.compile(r"!\[\[[^\[\]]*\]\]"), _nothing),
+    ("[[", re.compile(r"\[\[(?:[^\[\]|]*\|)*([^\[\]|]*)\]\]"), lambda link: link[1].replace("#", " ")),
+    ("%%", re.compile(r"(?s)(?<!\S)%%.*?%%(?!\S)"), _nothing),
+    ("[!", re.compile(r"\[!\w+\][+-]?"), _nothing),
+    ("^", re.compile(r"(?m) \^[\w-]+$"), _nothing),
     ("](", re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)"), _first_group),
     (
         "[",

@@ -15,7 +15,8 @@ _RULE = re.compile(r"\s*([-=~*_#^])\1{2,}\s*")
 _BLOCK_TAG = re.compile(
     r"(?i)</?(?:br|p|div|li|ul|ol|tr|td|th|table|h[1-6]|hr|blockquote)(?:\s[^<>]{0,300}|/)?>"
 )
-_FENCE = re.compile(r"^```.*?(?:^```|\Z)", re.MULTILINE | re.DOTALL)
+# Code; or a formula or a comment, over several lines.
+_FENCE = re.compile(r"^```.*?(?:^```|\Z)|^(\$\$|%%)$.*?^\1$", re.MULTILINE | re.DOTALL)
 _LINE_END = re.compile(r"(?<!\w-)\n")
 _CELL_END = re.compile(r"\t|(?<!\w-)\n")
 _PUNCTUATED = re.compile(r"[.!?…。！？](?!\w)|[,;]$", re.MULTILINE)

@@ -24,7 +24,7 @@ _BLOCKS = {
     *("main", "p", "pre", "section", "summary", "table", "td", "th", "tr", *_HEADINGS, *_LISTS),
 }
 _CODE = {"code", "kbd", "samp", "tt"}
-_KNOWN = {*defs.tags, *_BLOCKS, *_CODE, "bdi", "data", "picture", "nobr", "wbr"}
+TAGS = {*defs.tags, *_BLOCKS, *_CODE, "bdi", "data", "picture", "nobr", "wbr"}
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SPACE = re.compile(r"\s+")
 _WRAPPED = re.compile(r"(?<=\w-)\s*\n\s*")
@@ -33,9 +33,9 @@ _SIGNS = {"¶", "§", "#", "↑", "↩"}  # the text of links to a heading, or b
 
 
 def read_html(text: str, *, from_markdown: bool = False) -> Content:
-    """If a page marks its main content, the rest is passed over.
+    """If a page marks its main content, and that has any text, the rest is passed over.
 
-    What came `from_markdown` keeps what its author typed: line breaks, links' addresses and words in angle brackets.
+    What came `from_markdown` keeps what its author typed: line breaks and links' addresses.
     """
     parser = etree.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, no_network=True
@@ -51,8 +51,10 @@ def read_html(text: str, *, from_markdown: bool = False) -> Content:
         return Content([])
     title = " ".join((root.findtext("head/title") or "").split())
     reader = _Reader(from_markdown)
-    for top in [root] if from_markdown else root.xpath(_MAIN) or [root]:
+    for top in [] if from_markdown else root.xpath(_MAIN):
         reader.read(top)
+    if all(element.kind == "heading" for element in reader.elements):
+        (reader := _Reader(from_markdown)).read(root)
     return Content(reader.elements, title or first_heading(reader.elements))
 
 
@@ -109,8 +111,6 @@ class _Reader:
             self._words.append(_BREAK)
         elif self._from_markdown and tag == "img":
             self._words.append(f"{node.get('alt', '')} ")
-        elif self._from_markdown and tag not in _KNOWN and tag != "html":
-            self._words.append(f"<{' '.join([tag, *node.attrib])}>")
         self._words.append(node.text or "")
         return True
 

@@ -28,6 +28,7 @@ _NO_TITLE = re.compile(r"untitled|anonymous|unspecified|^Microsoft |\.\w{3,4}$",
 # Word's bullets are in the private range.
 _MARKER = re.compile(r"([•◦▪‣●○■*–\-\ue000-\uf8ff]|\d{1,3}[.)])\s+")
 _NAME = re.compile(r"([\w.]+\t)?(?=.*[^\W\d_]{2})[^\t=|]+")
+_PAGE = re.compile(r"page \d+( of \d+)?", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"\W*(page )?#( ?(of|/) ?#)?\W*", re.IGNORECASE)
 
 
@@ -40,6 +41,7 @@ class _Line(NamedTuple):
     height: float
     is_bold: bool
     is_monospaced: bool
+    is_even: bool  # whether all gaps between its words are alike
 
 
 def read_pdf(data: bytes, notify: Callable[[str], None]) -> Content:
@@ -47,7 +49,7 @@ def read_pdf(data: bytes, notify: Callable[[str], None]) -> Content:
     found = _extracted(data)
     pages = [[_Line(number, *line) for line in page] for number, (page, _) in enumerate(found["pages"], 1)]
     scans = [str(number) for number, (_, is_a_scan) in enumerate(found["pages"], 1) if is_a_scan]
-    lines = _without_margins(pages)
+    lines = _unstretched(_without_margins(pages))
     text = "".join(line.text for line in lines)
     if len(scans) == len(pages) or sum(map(str.isalnum, text)) <= len(text) / 4:
         raise NotProseError(
@@ -81,24 +83,50 @@ def _extracted(data: bytes) -> Any:
 
 
 def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
-    """Leave out a page's top and bottom lines if they are its number, or stand apart and recur at that height."""
+    """Leave out a page's top and bottom lines if they are its number, or recur at that height.
+
+    One that does not stand apart from the text must be the very same on most pages.
+    """
 
     def pattern(line: _Line) -> tuple[str, int]:
         is_a_sentence = ends_a_sentence(line.text)  # and so the text itself, unless it is the very same
         return line.text if is_a_sentence else re.sub(r"\d+", "#", line.text), round(line.bottom)
 
-    edges = set()
+    edges, outermost = set(), set()
     for page in filter(None, pages):
         ordered = sorted(page, key=lambda line: line.bottom)
         for line, inner in ((ordered[0], ordered[1:2]), (ordered[-1], ordered[-2:-1])):
-            if not inner or abs(line.bottom - inner[0].bottom) > 1.6 * line.height:
+            outermost.add(line)
+            if (
+                not inner
+                or abs(line.bottom - inner[0].bottom) > 1.6 * line.height
+                or _PAGE.fullmatch(line.text)
+            ):
                 edges.add(line)
+    same = Counter((line.text, round(line.bottom)) for line in outermost if "\t" not in line.text)
+    edges |= {line for line in outermost if same[line.text, round(line.bottom)] > max(2, 0.8 * len(pages))}
     repeats = Counter(map(pattern, edges))
     often = 2 if len(pages) <= 3 else 3
     margins = {
         line for line in edges if repeats[pattern(line)] >= often or _PAGE_NUMBER.fullmatch(pattern(line)[0])
     }
     return [line for page in pages for line in page if line not in margins or _is_all_there_is(line, page)]
+
+
+def _unstretched(lines: list[_Line]) -> list[_Line]:
+    """Justified text can have gaps as wide as a table's. But they are even, and the line ends at a column's edge."""
+    edges = Counter(round(line.right) for line in lines if "\t" not in line.text and line.text.count(" ") > 2)
+
+    def is_justified(line: _Line) -> bool:
+        is_at_an_edge = sum(edges[round(line.right) + off] for off in (-1, 0, 1)) >= max(
+            3, edges.total() / 10
+        )
+        return line.is_even and is_at_an_edge and sum(map(str.isalpha, line.text)) > len(line.text) / 2
+
+    return [
+        line._replace(text=line.text.replace("\t", " ")) if "\t" in line.text and is_justified(line) else line
+        for line in lines
+    ]
 
 
 def _is_all_there_is(line: _Line, page: list[_Line]) -> bool:

@@ -1,7 +1,8 @@
 """A program that reads a PDF on standard input, and prints its title, its pages' lines and which are scans, as JSON.
 
 PDFium runs here, apart from the caller, since a hostile file could make it crash, hang or swell, and since it may
-not be used from two threads. A line is [text, left, right, bottom, height, is bold, is monospaced], in points.
+not be used from two threads. A line is [text, left, right, bottom, height, is bold, is monospaced, is evenly
+spaced], in points.
 """
 
 import ctypes
@@ -42,7 +43,7 @@ def _lines(page: Any) -> list[list[Any]]:
             "",
             *(_space(before, after, usual) for before, after in zip(lasts, firsts[1:], strict=False)),
         ]
-        spelled = (_with_raised_digits(word[0], last, usual) for word, last in zip(words, lasts, strict=True))
+        spelled = (_with_raised_digits(word, characters, usual) for word in words)
         written = "".join(map(str.__add__, spaces, spelled)) + "-" * bool(line[1])
         # A character beyond 16 bits arrives as two halves.
         written = written.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -50,7 +51,15 @@ def _lines(page: Any) -> list[list[Any]]:
             all(style.search(_font(characters, word.start())) for word in words)
             for style in (_BOLD, _MONOSPACED)
         ]
-        lines.append([written, firsts[0][0], lasts[-1][2], usual[1], _height(usual), *styles])
+        gaps = [after[0] - before[2] for before, after in zip(lasts, firsts[1:], strict=False)]
+        is_even = max(gaps, default=0) - min(gaps, default=0) < _height(usual) / 5
+        left, right, bottom, height = firsts[0][0], lasts[-1][2], usual[1], _height(usual)
+        if lines and max(abs(left - lines[-1][2]), abs(bottom - lines[-1][3])) < height / 2:
+            # PDFium may end a line after a raised digit.
+            lines[-1][0] += " " * (left - lines[-1][2] > height / 10) + written
+            lines[-1][2] = right
+        else:
+            lines.append([written, left, right, bottom, height, *styles, is_even])
     return lines
 
 
@@ -60,7 +69,7 @@ def _is_a_scan(page: Any) -> bool:
         return False
     boxes = (picture.get_bounds() for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     return bool(
-        sum((box[2] - box[0]) * _height(box) for box in boxes) > page.get_width() * page.get_height() / 3
+        sum((box[2] - box[0]) * _height(box) for box in boxes) > page.get_width() * page.get_height() / 8
     )
 
 
@@ -70,16 +79,20 @@ def _height(box: Box) -> float:
 
 def _space(before: Box, after: Box, usual: Box) -> str:
     """A tab between two cells of a table, which are far apart or at different heights."""
-    is_level = abs(after[1] - before[1]) < _height(usual) / 2 or min(
-        map(_height, (before, after))
-    ) < _SMALL * _height(usual)
+    is_small = min(map(_height, (before, after))) < _SMALL * _height(usual)
+    is_level = abs(after[1] - before[1]) < _height(usual) / 2 or is_small
     return " " if is_level and after[0] - before[2] < _CELL_GAP * _height(usual) else "\t"
 
 
-def _with_raised_digits(word: str, last: Box, usual: Box) -> str:
+def _with_raised_digits(word: re.Match[str], characters: Any, usual: Box) -> str:
     """A footnote's number or a power is ordinary digits, set small and high."""
-    is_raised = _height(last) < _SMALL * _height(usual) and last[1] > usual[1] + _height(usual) / 6
-    return re.sub(r"[0-9][0-9,]*$", lambda digits: digits[0].translate(_RAISED), word) if is_raised else word
+
+    def raised(digit: re.Match[str]) -> str:
+        box = characters.get_charbox(word.start() + digit.start(), loose=True)
+        is_raised = _height(box) < _SMALL * _height(usual) and box[1] > usual[1] + _height(usual) / 6
+        return digit[0].translate(_RAISED) if is_raised else digit[0]
+
+    return re.sub(r"[0-9]", raised, word[0])
 
 
 def _font(characters: Any, index: int) -> str:

@@ -1,5 +1,6 @@
 """Read SubRip, WebVTT and SubStation subtitles as running text. A passage's `line` is its first cue's number."""
 
+import html
 import re
 
 import pysubs2
@@ -14,12 +15,13 @@ _LONG = 1000  # characters
 # The library reads WebVTT as SubRip, so notes, styles and cues' names would become a cue's text.
 _BLOCK_WITHOUT_A_CUE = re.compile(r"^(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*|^.+\n(?=[\d:.]+ +-->)", re.MULTILINE)
 _TIME_MARK = re.compile(r"<[\d:.]+>")
+_VOICE = re.compile(r"<v[ .][^<>]*>-? ?")
 
 
 def read_subtitles(text: str) -> Content:
     """A sentence may run across cues. A line that rolls on from one cue into the next counts once."""
     if is_rolling := text.startswith("WEBVTT"):
-        text = _TIME_MARK.sub("", _BLOCK_WITHOUT_A_CUE.sub("", text))
+        text = _with_dashes(_TIME_MARK.sub("", _BLOCK_WITHOUT_A_CUE.sub("", text)))
     try:
         cues = pysubs2.SSAFile.from_string(text) if text.strip() else pysubs2.SSAFile()
     except (pysubs2.Pysubs2Error, ValueError, KeyError, IndexError) as error:
@@ -29,8 +31,9 @@ def read_subtitles(text: str) -> Content:
     paragraphs: list[tuple[int, list[str]]] = []
     last_line, last_end, size = "", 0, 0
     for number, cue in enumerate(cues, 1):
-        lines = [line.strip() for line in cue.plaintext.split("\n") if line.strip() and not cue.is_comment]
-        if is_rolling and lines and lines[0] == last_line and cue.start <= last_end:
+        said = "" if cue.is_comment else html.unescape(cue.plaintext)
+        lines = [line.strip() for line in said.split("\n") if line.strip()]
+        if is_rolling and lines and lines[0] == last_line.removeprefix("- ") and cue.start <= last_end:
             del lines[0]
         pause, last_end = cue.start - last_end, cue.end
         if not lines:
@@ -43,3 +46,16 @@ def read_subtitles(text: str) -> Content:
         paragraphs[-1][1].extend(("\n" if line.startswith("-") else " ") + line for line in lines)
         last_line, size = lines[-1], size + sum(map(len, lines))
     return Content([Element(number, "".join(pieces).strip()) for number, pieces in paragraphs])
+
+
+def _with_dashes(text: str) -> str:
+    """WebVTT names its voices. Where there are several, mark each change as the other formats do."""
+    if len(set(_VOICE.findall(text))) < 2:
+        return text
+    last = [""]
+
+    def marked(voice: re.Match[str]) -> str:
+        is_new, last[0] = voice[0] != last[0], voice[0]
+        return "- " if is_new else ""
+
+    return _VOICE.sub(marked, text)

@@ -114,7 +114,7 @@ def decoded(chunks: Iterable[bytes], encoding: str, origin: str) -> Iterator[str
     except UnicodeError as error:
         raise InputError(
             f"{place(origin, line)}: there is a NUL or a byte that is not {encoding}. If the file is text, "
-            "name its encoding, as in --encoding cp1252 or --encoding utf-16."
+            "save it as UTF-8, or read it by itself with its encoding named, as in --encoding cp1252 or utf-16."
         ) from error
 
 

@@ -23,7 +23,8 @@ MAX_PAIRS_FILE = 1 << 29  # bytes
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _MAYBE_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
-_DECIMAL = re.compile(r"\s*[+\-−]?\d*([.,])\d+\s*")
+# A number that surely has a decimal mark: not 12.345, nor the date 01.02.
+_DECIMAL = re.compile(r"\s*[+\-−]?(?![1-9]\d{0,2}[.,]\d{3}\s*$|0\d)\d*([.,])\d+\s*")
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
 
 

@@ -43,9 +43,11 @@ def row_documents(
 ) -> Iterator[Document]:
     """A document for each row, with `metadata` under its own. A malformed file gives no row at all."""
     if table.format == "childes":
-        rows, columns = _utterances(fragments, origin), Columns(None, None, ["role", "child_age"])
+        rows, columns = _utterances(fragments, origin), Columns(None, None, ["role", "child_months"])
+    elif table.format == "csv":
+        rows = _cells(fragments, origin, columns)
     else:
-        rows = _cells(fragments, origin, columns) if table.format == "csv" else json_rows(fragments, origin)
+        rows = json_rows(fragments, origin, columns.text or "text")
     picker = _Picker(table, origin, columns, metadata)
     with spooled(picker.document(number, *row) for number, row in enumerate(rows, 1)) as documents:
         absent = [name for name in columns.metadata if name_key(name) not in picker.found]
@@ -94,7 +96,7 @@ class _Picker:
         self.found: dict[str, str] = {}  # each column's name, by its `name_key`
 
     def document(self, number: int, line: int, row: Mapping[str, Any]) -> Document:
-        where = place(self._origin, line)
+        where = place(self._origin, line) + (f", object {number:,}" if line < number else "")
         keys = {name: name_key(name) for name in row}
         self.found.update((key, name) for name, key in keys.items() if key not in self.found)
 

@@ -97,13 +97,21 @@ class Packer:
         given = document.header
         parser = self._name(given.format)
         digest = hashlib.sha256(f"{given.format}\0{parser}\0".encode())
-        pieces = self._pieces(document, digest.update)
+        content = hashlib.sha256()
+
+        def update(data: bytes) -> None:
+            digest.update(data)
+            content.update(data)
+
+        pieces = self._pieces(document, update)
         first = list(islice(pieces, 2))
         spool = stack.enter_context(spooled(chain(first, pieces))) if len(first) > 1 else None
         if given.title or given.metadata != "{}":
             digest.update(json.dumps([given.title, given.metadata, given.row]).encode())
         added = given.added if given.digest else datetime.now(UTC).isoformat(timespec="seconds")
         header = given._replace(parser=parser, digest=digest.hexdigest(), added=added)
+        if given.id == given.path:
+            header = header._replace(content=content.hexdigest()[:32])
         return Entry(header, None if spool else first[0], given.digest, document.refuse), spool
 
     def _whole(self, small: dict[str, Entry]) -> Iterator[Task]:

@@ -10,7 +10,7 @@ from distgraph import budget
 from distgraph.errors import DamagedError, InputError
 from distgraph.options import check_range
 from distgraph.query.cost import WHOLE_GRAPH
-from distgraph.query.filters import Where, matches, read_filter
+from distgraph.query.filters import Condition, Where, matches, read_filter
 from distgraph.results.documents import ParsedSentence, StoredDocument, StoredPassage
 from distgraph.results.notebook import Page
 from distgraph.stores.base import Record, Store, missing
@@ -46,7 +46,23 @@ def record(store: Store, id: str) -> Record:
     raise missing([id])
 
 
-def named(store: Store, names: Sequence[str | os.PathLike[str]]) -> list[Record]:
+def picked(
+    store: Store, names: Sequence[str | os.PathLike[str]], conditions: list[Condition], dry_run: bool
+) -> list[str]:
+    """The ids to forget. Plain ids are not read first, so that a damaged document can go too."""
+    for name in names:
+        if not isinstance(name, str | os.PathLike):
+            raise InputError(
+                f"an id is a string, not {name!r:.60}; to forget a list of them, write forget(*ids)"
+            )
+    ids = [name for name in names if isinstance(name, str) and is_text(name)]
+    if ids == list(names) and not (conditions or dry_run):
+        return list(dict.fromkeys(ids))
+    records = _named(store, names) if names else store.records()
+    return [each.header.id for each in records if matches(each.header, conditions, strictly=True)]
+
+
+def _named(store: Store, names: Sequence[str | os.PathLike[str]]) -> list[Record]:
     """The documents with these ids. A path object stands for a file, a table's rows or all that is under a folder."""
     ids = [name for name in names if not isinstance(name, os.PathLike)]
     found = store.find([id for id in ids if isinstance(id, str) and is_text(id)])

@@ -25,6 +25,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _CONDITION = re.compile(r"([^=!<>]+)(<=|>=|!=|=|<|>)(.*)", re.DOTALL)
 _ANOTHER = re.compile(r"^[=<>]|(?:[,;&]|\s(?:and|or)\s)[\s\w-]*(?:[=<>]|!=)", re.IGNORECASE)
+_DATE_START = re.compile(r"\d{4}($|-\d\d($|-\d\d))")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,4})?")
 
 
@@ -58,6 +59,21 @@ class Condition(NamedTuple):
         met = map(self._is_met, stored if isinstance(stored, list) else [stored])
         return all(met) if self.operator == "!=" else any(met)
 
+    def check_kind(self, stored: Any) -> None:
+        """A year or a month is ordered rightly against a date, even as text."""
+        own, other = _Value.of(stored), self.value
+        is_comparable = (
+            (own.number is None and not own.moment)
+            or (own.number is not None and other.number is not None)
+            or (own.moment and other.moment)
+            or (_DATE_START.match(own.text) and _DATE_START.match(other.text))
+        )
+        if self.operator not in ("=", "!=") and not is_comparable:
+            raise InputError(
+                f'{self.key} is "{own.text}" in a document, which cannot be ordered against "{excerpt(other.text)}"; '
+                "write a number, or a date as 2020-12-31"
+            )
+
     def _is_met(self, stored: Any) -> bool:
         own, other, compare = _Value.of(stored), self.value, _OPERATORS[self.operator]
         if own.number is not None and other.number is not None:
@@ -81,9 +97,22 @@ def read_filter(where: Where | None) -> list[Condition]:
     )
 
 
-def matches(header: Header, conditions: list[Condition]) -> bool:
-    """`id` and `title` can be asked for as if they were metadata."""
-    fields = {"id": header.id, "title": header.title} | json.loads(header.metadata) if conditions else {}
+def matches(header: Header, conditions: list[Condition], strictly: bool = False) -> bool:
+    """`id`, `title`, `added` and `file` can be asked for as if they were metadata. An upload has a name, but no path.
+
+    `strictly` refuses to order a number or a date against text, which is likely a slip, as in time<yesterday.
+    """
+    if not conditions:
+        return True
+    fields = {
+        "id": header.id,
+        "title": header.title,
+        "added": header.added,
+        "file": header.path or header.id.partition("#")[0],
+    }
+    fields |= json.loads(header.metadata)
+    for condition in conditions if strictly else ():
+        condition.check_kind(fields.get(condition.key))
     return all(condition.holds(fields) for condition in conditions)
 
 

@@ -12,6 +12,7 @@ from distgraph_ingest.document import Analysed, Header, Passage, Streamed
 
 T = TypeVar("T")
 
+USUAL_PERMISSIONS = 0o644  # of a file that SQLite makes
 FORMAT_VERSION = 2
 LOG_LENGTH = 10_000  # commits that a reader may fall behind before it has to reload
 
@@ -82,8 +83,11 @@ class Store(Protocol):
     def put_streamed(self, document: Streamed, announce: Announce = unannounced) -> Outcome:
         """The same for one of any size. Nobody else is held up while its next part is awaited."""
 
-    def fill(self, settings: Mapping[str, Any], documents: Iterable[Streamed]) -> list[Outcome]:
-        """Make a memory of these documents, where there is none or an empty one. It gets all of them, or none."""
+    def fill(self, settings: Mapping[str, Any], documents: Iterable[Streamed], mode: int) -> list[Outcome]:
+        """Make a memory of these documents, where there is none or an empty one. It gets all of them, or none.
+
+        A new file gets no more permissions than `mode`.
+        """
 
     def move(self, moves: Sequence[Move], announce: Announce = unannounced) -> list[Move]:
         """Give documents other ids. One that has changed, or whose new id is taken, is left out of the result."""
@@ -123,6 +127,9 @@ class Store(Protocol):
 
     def faults(self) -> list[str]:
         """What is wrong with the store's own structure. Its documents are checked by reading them."""
+
+    def permissions(self) -> int:
+        """The most that a copy's file should have."""
 
     def cache_path(self, head: Head) -> Path | None:
         """Where a saved copy of the arrays belongs, if anywhere."""

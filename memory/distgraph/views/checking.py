@@ -2,31 +2,32 @@
 
 from contextlib import suppress
 
-from distgraph.errors import DamagedError, StoreError
+from distgraph.errors import DamagedError
 from distgraph.stores.base import GoneError, Record, Store
 from distgraph_ingest.tree import decode, fold
 
 _NAMED = 10  # documents in the message
+_ADVICE = (
+    "Restore a backup. Or forget any documents that are named here, and check again; "
+    "if none is named, try `distgraph copy`."
+)
 
 
 def verified(store: Store) -> list[Record]:
-    """Its documents, each of which has been read. Any damage raises a `StoreError` that says how far it goes."""
+    """Its documents, each of which has been read. Any damage raises a `DamagedError` that says how far it goes."""
     try:
         records = store.records()
-        if unreadable := [f'"{record.header.id}"' for record in records if not _is_whole(store, record)]:
-            more = f" and {len(unreadable) - _NAMED:,} more" * (len(unreadable) > _NAMED)
-            raise StoreError(
-                f"{store.address} is damaged in {', '.join(unreadable[:_NAMED])}{more}. "
-                "Restore a backup; or forget those documents, ingest them again, and check once more."
-            )
-        faults = store.faults()
-    except DamagedError as error:
-        faults = [error.args[1]]
-    if faults:
-        raise StoreError(
-            f"{store.address} is damaged: {'; '.join(faults)}. "
-            "Restore a backup; or if `distgraph copy` can still read every document, use its copy."
+        unreadable = [f'"{record.header.id}"' for record in records if not _is_whole(store, record)]
+        more = f" and {len(unreadable) - _NAMED:,} more" * (len(unreadable) > _NAMED)
+        faults = (
+            [f"the text of {', '.join(unreadable[:_NAMED])}{more} cannot be read"]
+            if unreadable
+            else store.faults()
         )
+    except DamagedError as error:
+        faults = [error.fault]
+    if faults:
+        raise DamagedError(store.address, "; ".join(faults), _ADVICE)
     return records
 
 

@@ -11,6 +11,7 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 
+from distgraph import budget
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.network import Network
@@ -65,6 +66,7 @@ class Subgraph(NamedTuple):
         """Each node's label and kind."""
         labels = Labels(self.graph)
         for start in range(0, len(self.nodes), _BATCH):
+            budget.check()
             nodes = self.nodes[start : start + _BATCH]
             kinds = np.where(nodes < self.graph.first_phrase, "word", "phrase").tolist()
             yield from zip(labels.of(nodes), kinds, strict=True)
@@ -174,6 +176,7 @@ def _graphml(part: Subgraph) -> Iterator[str]:
 
 def _listed(edges: Edges) -> Iterator[tuple[int, int, float, float]]:
     """Plain numbers: whole counts as integers, and `rounded` weights."""
+    budget.check()
     counts = [int(count) if count.is_integer() else count for count in edges.counts.tolist()]
     distinct, places = np.unique(edges.weights, return_inverse=True)
     weights = np.array([rounded(weight) for weight in distinct.tolist()])[places].tolist()

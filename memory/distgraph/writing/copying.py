@@ -21,7 +21,7 @@ def copy(source: Store, head: Head, destination: Writer) -> list[Outcome]:
         held = _Held(file)
         records = held.take(source) or source.holding_still(held.take) or []
         outcomes = destination.store.fill(
-            head.settings, (Streamed(each.header, held.parts(each)) for each in records)
+            head.settings, (Streamed(each.header, held.parts(each)) for each in records), source.permissions()
         )
     destination.prepare(sum(outcome.sentences for outcome in outcomes))
     return outcomes

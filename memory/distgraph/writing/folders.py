@@ -1,7 +1,7 @@
 """Keep a memory in step with files: notice those that have moved, and the files and rows that are gone."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
@@ -27,11 +27,10 @@ def ingest(writer: Writer, reading: Reading, sync: bool, dry_run: bool, progress
     else:
         yield from writer.learn(documents, progress, tracker.moves)
     surplus, gone = tracker.missing(reading)
-    if sync and not reading.refused:
-        surplus, gone = surplus + gone, []
+    forgotten, gone = (surplus + gone, []) if sync and not reading.refused else (surplus, gone)
     if not dry_run:
-        writer.forget([record.header.id for record in surplus])
-    yield from (Outcome(record.header.id, "forgotten", record.sentences) for record in surplus)
+        writer.forget([record.header.id for record in forgotten])
+    yield from (Outcome(record.header.id, "forgotten", record.sentences) for record in forgotten)
     yield from (Outcome(record.header.id, "gone", record.sentences) for record in gone)
     _report(surplus, gone, sync, dry_run, writer.notify)
     if len(reading.refused) == 1:
@@ -45,10 +44,7 @@ def ingest(writer: Writer, reading: Reading, sync: bool, dry_run: bool, progress
 def _report(
     surplus: list[Record], gone: list[Record], sync: bool, dry_run: bool, say: Callable[[str], None]
 ) -> None:
-    tables: dict[str, int] = defaultdict(int)
-    for record in surplus:
-        if NUMBERED_ROW.fullmatch("#" + (parts := record.header.id.rpartition("#"))[2]):
-            tables[parts[0]] += 1
+    tables = Counter(record.header.id.rpartition("#")[0] for record in surplus)
     went = "would go" if dry_run else "went"
     for table, rows in tables.items():
         say(f"{table} has no ids, so it is replaced as a whole: {rows:,} of its rows {went}")
@@ -75,22 +71,29 @@ class _Tracker:
 
     @cached_property
     def _by_digest(self) -> dict[str, list[Record]]:
+        """The documents that came from files, under each digest that they have."""
         found = defaultdict(list)
         for record in reversed(self._stored):
             if record.header.path:
-                found[record.header.digest].append(record)
+                for digest in filter(None, (record.header.digest, record.header.content)):
+                    found[digest].append(record)
         return found
 
     def moves(self, new: list[Header]) -> list[Move]:
-        """The same content, whose old path has vanished, has moved."""
+        """The same content, whose old path has vanished, has moved. A file's metadata or parser may differ."""
         moves = []
         for header in new:
-            candidates = self._by_digest.get(header.digest, []) if header.path else []
-            while candidates:
-                if self._has_vanished((record := candidates.pop()).header.path):
-                    moves.append(self._moved.setdefault(record.key, Move(record, header.id, header.path)))
-                    break
+            if header.path and (record := self._vanished(header.digest) or self._vanished(header.content)):
+                moves.append(self._moved.setdefault(record.key, Move(record, header.id, header.path)))
         return moves
+
+    def _vanished(self, digest: str) -> Record | None:
+        candidates = self._by_digest.get(digest, [])
+        while candidates:
+            record = candidates.pop()
+            if record.key not in self._moved and self._has_vanished(record.header.path):
+                return record
+        return None
 
     def missing(self, reading: Reading) -> tuple[list[Record], list[Record]]:
         """The rows that a table without ids no longer has; and any other documents whose file or row is gone.

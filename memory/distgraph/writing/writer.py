@@ -1,5 +1,6 @@
 """Carry documents from the pipeline into the store, and keep the arrays ready for the next query."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from distgraph.results.documents import Forgotten, Outcome
 from distgraph.settings import check_settings, new_settings
 from distgraph.stores.base import Announce, Move, Store, status, unchanged
 from distgraph_ingest.document import Analysed, Document, Header, Streamed, Unchanged
-from distgraph_ingest.parsing.parsers import ParserChoice
+from distgraph_ingest.parsing.parsers import ParserChoice, without_rules
 
 FindMoves = Callable[[list[Header]], list[Move]]  # given new documents, the stored ones that they really are
 
@@ -67,6 +68,7 @@ class Writer:
             # A store clears up after a crashed writer when it is next written to.
             with self._committing() as announce:
                 self.store.put([], announce)
+        self._report(held, "lost")
         self.prepare(learned)
 
     def preview(self, documents: Iterable[Document], find_moves: FindMoves) -> Iterator[Outcome]:
@@ -80,6 +82,7 @@ class Writer:
             else:
                 id, has_text = each
                 yield Outcome(id, "replaced" if id in held.outcomes else status(None, has_text), 0)
+        self._report(held, "would lose")
 
     def forget(self, ids: Sequence[str]) -> Forgotten:
         forgotten = Forgotten(ids)
@@ -93,6 +96,13 @@ class Writer:
         """After a write of so many, see to it that the first query need not build the arrays."""
         if self.holds_arrays and sentences > _BULK:
             self.follower.catch_up()
+
+    def _report(self, held: "_Held", verb: str) -> None:
+        if held.undone:
+            self.notify(
+                f"replaced documents {verb} {', '.join(sorted(held.undone)[:10])}; "
+                "an option holds for one ingest, so give it again to keep what it gave"
+            )
 
     def _suitable(self, documents: Iterable[Document]) -> Iterable[Document]:
         head = self.store.head()
@@ -152,6 +162,7 @@ class _Held:
     def __init__(self, store: Store, move: FindMoves) -> None:
         self._store, self._move = store, move
         self.outcomes: dict[str, Outcome] = {}  # for each id that is stored: what adding it again comes to
+        self.undone: set[str] = set()  # what earlier options gave to files, and this write takes away
 
     def __call__(self, headers: list[Header]) -> set[str]:
         if not (headers and self._store.head()):
@@ -159,13 +170,26 @@ class _Held:
         found = self._store.find([header.id for header in headers])
         for id, record in found.items():
             self.outcomes.setdefault(id, unchanged(id, record))
-        moves = self._move([header for header in headers if header.id not in found])
-        self.outcomes |= {move.id: Outcome(move.id, "moved", move.record.sentences) for move in moves}
-        same = {new.id for new in headers if new.id in found and found[new.id].header.digest == new.digest}
-        return same | {move.id for move in moves}
+        for move in self._move([header for header in headers if header.id not in found]):
+            self.outcomes[move.id] = Outcome(move.id, "moved", move.record.sentences)
+            found[move.id] = move.record
+        pairs = [(found[new.id].header, new) for new in headers if new.id in found]
+        self.undone.update(
+            loss for old, new in pairs if old.digest != new.digest for loss in _losses(old, new)
+        )
+        return {new.id for old, new in pairs if old.digest == new.digest}
 
     def outcome(self, id: str) -> Outcome:
         return self.outcomes.get(id) or unchanged(id, None)
+
+
+def _losses(old: Header, new: Header) -> Iterator[str]:
+    """How a file comes out worse because an option was not repeated."""
+    if new.path:
+        for key in json.loads(old.metadata).keys() - json.loads(new.metadata).keys():
+            yield f'the metadata "{key}"'
+        if without_rules(old.parser) != without_rules(new.parser):
+            yield f"the trees of {without_rules(old.parser)}"
 
 
 def _with_structure(document: Document) -> Document:

@@ -9,9 +9,23 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from distgraph import DistgraphError, InputError, NotFoundError, Outcome, ReadOnlyError, UnknownWordError
+from distgraph import (
+    CutShortError,
+    DistgraphError,
+    InputError,
+    NotFoundError,
+    Outcome,
+    ReadOnlyError,
+    UnknownWordError,
+)
 
-_STATUSES = ((InputError, 422), (NotFoundError, 404), (ReadOnlyError, 403), (DistgraphError, 503))
+_STATUSES = (
+    (CutShortError, 503),
+    (InputError, 422),
+    (NotFoundError, 404),
+    (ReadOnlyError, 403),
+    (DistgraphError, 503),
+)
 _NAMES = {413: "too_large", 422: "invalid_input"}  # Python's own names for these differ between versions
 
 
@@ -36,7 +50,7 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
         415: "The body is of another type.",
         422: "The input cannot be used, or is past a limit.",
         429: "Too many jobs are waiting.",
-        503: "The store or the parser is out of reach.",
+        503: "The store or the parser is out of reach, or the query was cut short.",
     }.items()
 }
 

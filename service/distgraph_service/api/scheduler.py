@@ -107,6 +107,10 @@ class Scheduler:
             for watcher in watchers:
                 watcher.cancel()
 
+    @property
+    def is_writing(self) -> bool:
+        return self._lanes["write"].working > 0
+
     def stop_queries(self) -> None:
         """Cut short every query that is waiting or running."""
         for job in list(self._queries):

@@ -1,5 +1,6 @@
 """Run the API under uvicorn."""
 
+import asyncio
 import socket
 import sys
 import threading
@@ -13,6 +14,8 @@ from fastapi import FastAPI
 from distgraph import DistgraphError, InputError, Memory
 from distgraph_service.api import create_app
 from distgraph_service.api.guards import Access
+
+_GRACE = 3.0  # seconds that a client has to finish, once no write is running
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -29,9 +32,14 @@ def listen(host: str, port: int) -> socket.socket:
 
 class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """Writes are finished, but queries are not waited for."""
-        cast(FastAPI, self.config.app).state.scheduler.stop_queries()
-        await super().shutdown(sockets)
+        """Writes are finished, but queries are not waited for, nor for long is a client that stalls."""
+        scheduler = cast(FastAPI, self.config.app).state.scheduler
+        scheduler.stop_queries()
+        closing, was_writing = asyncio.ensure_future(super().shutdown(sockets)), True
+        while not closing.done() and (was_writing or scheduler.is_writing):
+            was_writing = scheduler.is_writing
+            await asyncio.wait([closing], timeout=_GRACE)
+        closing.cancel()
 
 
 def serve(memory: Memory, access: Access, listening: socket.socket, say: Callable[[str], None]) -> None:

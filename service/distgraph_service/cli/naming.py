@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from distgraph import InputError, Memory, NotFoundError
+from distgraph import DamagedError, InputError, Memory, NotFoundError
 
 
 def stored_name(memory: Memory, name: str) -> str | Path:
@@ -14,4 +14,6 @@ def stored_name(memory: Memory, name: str) -> str | Path:
             return memory.document(id).id
         except NotFoundError:
             continue
+        except DamagedError:  # it can still be forgotten
+            return id
     return Path(name)

@@ -11,7 +11,8 @@ import PIL.Image
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.lib.enums import TA_JUSTIFY
+from reportlab.lib.styles import ParagraphStyle, getSampleStyleSheet
 from reportlab.platypus import Image, PageBreak, Paragraph
 
 from distgraph import InputError, LimitError, Memory, Upload
@@ -95,7 +96,14 @@ def test_a_page_may_declare_its_encoding():
         ("html", "<table><tr><td><h1>Top</h1><p>One<td><p>Two</table>", ["Top", "One", "Two"]),
         ("html", "<table><tr><td><td>b<tr><td>c<td>d</table>", ["\tb\nc\td"]),
         ("html", "<div>" * 1000 + "Deep", ["Deep"]),
-        ("markdown", "Use List<String> or <title> here", ["Use List<string> or <title> here"]),
+        ("markdown", "Use List<String> or <title> here", ["Use List<String> or <title> here"]),
+        ("markdown", "If a<b and C>d, <b>then</b> 2*3*4", ["If a<b and C>d, then 2*3*4"]),
+        ("html", "<h1>Top</h1><main></main><p>One", ["Top", "One"]),
+        (
+            "subtitles",
+            "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>a &amp; b\n\n00:02.000 --> 00:03.000\n<v Bob>c",
+            ["- a & b\n- c"],
+        ),
         (
             "markdown",
             "See[^1] [it](https://a.example/b).\n\n[^1]: Ibid",
@@ -185,6 +193,63 @@ def test_a_pdf_loses_its_running_heads_and_keeps_paragraphs_whole_across_pages()
     texts = [passage.text for passage in document.passages]
     assert (texts[0], " ".join(texts[1:]).split(), notices) == ("Harvest", " ".join(paragraphs).split(), [])
     assert 38 <= len(texts) <= 41 and all(text.endswith(".") for text in texts[1:])
+
+
+def test_justified_text_in_a_narrow_column_is_no_table():
+    text = (
+        f"{A} Unquestionably conscientious administrators congratulated internationally distinguished photographers. "
+        * 9
+    )
+    narrow = ParagraphStyle("narrow", alignment=TA_JUSTIFY, rightIndent=290)
+    ((_, passages),), _ = learned(
+        "a.pdf", samples.pdf([Paragraph(text + "It is 10<super>6</super>.", narrow)])
+    )
+    assert [(each.kind, each.text.split()) for each in passages] == [
+        ("paragraph", f"{text}It is 10⁶.".split())
+    ]
+
+
+@pytest.mark.parametrize(
+    ("front_matter", "title", "metadata"),
+    [
+        (
+            "---\ntitle: Plan: B\ntags:\n- a\n\nmade: {{date}}\nyear: 1990\nzip: 01234\n---",
+            "Plan: B",
+            {"tags": ["a"], "made": "{{date}}", "year": 1990, "zip": "01234"},
+        ),
+        ('+++\ntitle = "Plan"\ndraft = true\ntags = ["a"]\n+++', "Plan", {"draft": True, "tags": ["a"]}),
+    ],
+)
+def test_front_matter_as_people_write_it(front_matter, title, metadata):
+    ((document, passages),), _ = learned("a.md", f"{front_matter}\n{A}")
+    assert (document.title, document.metadata, [each.text for each in passages]) == (title, metadata, [A])
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "![[a picture.png]]",
+        "%%a note%%",
+        "%%\nA note\n%%",
+        "$$\n\\frac{a}{b}\n$$",
+        "$\\pi r^2$",
+        "> [!warning]-",
+        "{ref}`a.b`",
+        "<script>",
+    ],
+)
+def test_the_syntax_of_notes_teaches_no_word(extra):
+    assert learned("a.md", f"{A} ^a1b2\n\n{extra}\n\nThe <style> owl [[hunts]].")[1] == [
+        *learned("a.md", A)[1],
+        "(owl hunt)",
+    ]
+
+
+def test_json_may_wrap_its_rows_and_a_faulty_one_is_numbered():
+    assert learned("a.json", '{"name": "a", "messages": [{"text": "The owl hunts."}]}')[1] == ["(owl hunt)"]
+    assert learned("a.json", '{"Text": "The owl hunts.", "quotes": [{"text": "No"}]}')[1] == ["(owl hunt)"]
+    with pytest.raises(InputError, match='line 1, object 2 has no "text"'):
+        learned("a.json", '[{"text": "The owl hunts."}, {"type": "file"}]')
 
 
 def zipped(**entries):
@@ -317,3 +382,17 @@ def test_a_transcript_gives_each_utterance_with_its_speaker():
     said = [(document.metadata["speaker"], passages[0].text) for document, passages in documents]
     assert said == [("MOT", "the chef sliced the café's bread."), ("CHI", "more ice cream.")]
     assert len({document.metadata["thread"] for document, _ in documents}) == 1
+
+
+def test_a_transcript_loses_its_marks_of_sound_and_has_ages_and_dates_that_compare():
+    text = TRANSCRIPT.replace(
+        "Mother", "Mother, CHI Target_Child\n@ID:\teng|x|CHI|10;02.||||Target_Child|||\n@Date:\t15-OCT-1962"
+    )
+    documents, _ = learned(
+        "a.cha", text.replace("@End", "@Date:\t1-NOV-1962\n*CHI:\tlook ‡ a ˈrhi^no ↫b-b↫ba:ll ↑ .\n@End")
+    )
+    assert [(own.metadata["time"], own.metadata["child_months"]) for own, _ in documents] == [
+        ("1962-10-15", 122),
+        ("1962-11-01", 122),
+    ]
+    assert documents[1][1][0].text == "look, a rhino ball."

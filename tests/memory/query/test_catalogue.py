@@ -201,3 +201,19 @@ def test_a_table_keeps_the_columns_that_have_a_meaning_or_are_named(name, conten
         assert notices == [f"{name}: left out the columns email; name any to keep with --metadata-columns"]
         with pytest.raises(InputError, match='no "yaer" column'):
             memory.ingest(Upload(name, content.encode()), metadata_columns=["yaer"])
+
+
+def test_a_long_page_from_an_offset_repeats_nothing(stored):
+    stored.add("".join(f"# {n}\n\n    code {n}\n\n" for n in range(2500)), "d", format="markdown")
+    assert [passage.position for passage in stored.passages("d", 1)] == list(range(2, 2501))
+
+
+def test_forget_does_not_order_a_date_or_a_number_against_text(memory):
+    memory.add_trees(["(a b)"], "d", metadata={"time": "2020-01-01", "year": 2020})
+    for slip in ("time<30d", "time<yesterday", "time<31/12/2019", "time<30", "year<now"):
+        with pytest.raises(InputError, match="cannot be ordered"):
+            memory.forget(where=slip)
+    for where in ("time<2021", "time<2020-02", "year<2021-01-01", "added>2020-01-01"):
+        assert memory.forget(where=where, dry_run=True) == ["d"]
+    with pytest.raises(InputError, match=r"forget\(\*ids\)"):
+        memory.forget(["d"])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from distgraph import Memory, NotFoundError, StoreError, follower
+from distgraph import DamagedError, Memory, NotFoundError, StoreError, follower
 from tests.formats.fixtures import FOLDER
 from tests.support import A, B, distgraph
 
@@ -46,9 +46,15 @@ def test_a_changed_byte_is_refused_or_changes_no_answer(path):
             assert answers(path) == sound
         except (StoreError, NotFoundError):  # a damaged index hides a document
             refusals += 1
-            with Memory(path) as memory, pytest.raises(StoreError, match="damaged"):
+            with Memory(path) as memory, pytest.raises(DamagedError):
                 memory.check()
     assert refusals > 100
+
+
+def test_a_damaged_schema(path):
+    path.write_bytes(path.read_bytes().replace(b"CREATE TABLE erased", b"CREATE \xd4ABLE erased"))
+    with Memory(path) as memory, pytest.raises(DamagedError):
+        memory.check()
 
 
 @pytest.mark.parametrize("tree", ["\x1f<", "a\t\x1f<\t\x1f<", "a\tb\t\x1f<nonsense"])
@@ -59,14 +65,15 @@ def test_format_1_has_no_checksums_but_its_trees_are_checked(tmp_path, tree):
     with Memory(path) as memory:
         with pytest.raises(StoreError, match="a tree is malformed"):
             memory.stats()
-        with pytest.raises(StoreError, match=r"damaged in .*rows\.csv#row-1"):
+        with pytest.raises(StoreError, match=r"the text of .*rows\.csv#row-1"):
             memory.check()
 
 
-def test_check_names_a_damaged_document_which_can_then_be_forgotten(path):
-    path.write_bytes(path.read_bytes().replace(b"scythe", b"sickle"))
+@pytest.mark.parametrize("word", [b"scythe", b"1990"])
+def test_check_names_a_damaged_document_which_can_then_be_forgotten(path, word):
+    path.write_bytes(path.read_bytes().replace(word, word[::-1]))
     run = distgraph("check", "--db", path)
-    assert (run.returncode, 'is damaged in "prose"' in run.stderr) == (1, True)
+    assert (run.returncode, '"prose"' in run.stderr) == (1, True)
     assert distgraph("forget", "prose", "--db", path).returncode == 0
     assert distgraph("check", "--db", path).stdout.startswith(
         "The store is whole: 1 document, 300 sentences."

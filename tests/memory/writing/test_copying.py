@@ -86,3 +86,9 @@ def test_a_copy_that_is_killed_never_looks_whole_and_can_be_repeated(new_place, 
         memory.forget("a")
         memory.copy(destination)
         assert (state(destination), destination.check().documents) == (state(memory), 4)
+
+
+def test_a_copy_of_a_private_file_is_private(memory, tmp_path):
+    Path(fill(memory).address).chmod(0o400)
+    memory.copy(Memory(tmp_path / "backup.db"))
+    assert (tmp_path / "backup.db").stat().st_mode & 0o777 == 0o600

@@ -53,6 +53,14 @@ def test_a_moved_folder_is_not_parsed_again_and_counts_once(stored, notes, monke
     assert_as_if_fresh(stored, moved)
 
 
+def test_a_file_has_moved_though_its_metadata_or_format_changed_too(stored, notes, notices):
+    stored.ingest(notes / "a.txt", metadata={"project": "zoo"})
+    moved = (notes / "a.txt").rename(notes / "c.md")
+    assert brief(stored.ingest(moved, dry_run=True)) == brief(stored.ingest(moved)) == "c.md:replaced"
+    assert notices[1].startswith('replaced documents lost the metadata "project"')
+    assert_as_if_fresh(stored, moved)
+
+
 def test_a_copy_is_no_move(stored, notes):
     stored.ingest(notes)
     stored.add(C, "/no/such/file.txt")

@@ -65,7 +65,7 @@ class Neo4jStore:
         self._migrate()
         return writing.put(self.connection, [document], announce, 1)[0]
 
-    def fill(self, settings: Mapping[str, Any], documents: Iterable[Streamed]) -> list[Outcome]:
+    def fill(self, settings: Mapping[str, Any], documents: Iterable[Streamed], mode: int) -> list[Outcome]:
         mark = secrets.token_hex(16)
         with closing(Connection(self.connection.uri, self.connection.memory, mark)) as connection:
             if is_new := not connection.run(STATE):
@@ -123,6 +123,9 @@ class Neo4jStore:
 
     def faults(self) -> list[str]:
         return reading.faults(self.connection)
+
+    def permissions(self) -> int:
+        return base.USUAL_PERMISSIONS
 
     def cache_path(self, head: Head) -> Path:
         folder = (

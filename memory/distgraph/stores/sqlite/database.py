@@ -118,6 +118,8 @@ def translated(address: str) -> Iterator[None]:
         yield
     except BadRow as error:
         raise DamagedError(address, str(error)) from error
+    except UnicodeDecodeError as error:  # SQLite's own message quotes the damage
+        raise DamagedError(address, "its schema is not UTF-8") from error
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", None)
         if code == sqlite3.SQLITE_NOTADB:

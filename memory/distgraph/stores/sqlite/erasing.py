@@ -13,7 +13,18 @@ from distgraph.stores.sqlite.tables import LIVE_HEADERS, LIVE_PASSAGES, OF_TEXT,
 WORTH_COMPACTING = 1 << 17  # bytes
 
 _TEXT_COLUMNS = {
-    "headers": ("id", "format", "title", "metadata", "path", "added", "parser", "digest", "checksum"),
+    "headers": (
+        "id",
+        "format",
+        "title",
+        "metadata",
+        "path",
+        "added",
+        "parser",
+        "digest",
+        "content",
+        "checksum",
+    ),
     "passages": ("kind", "headings", "text", "spans", "trees", "checksum"),
 }
 _ROW = 30  # bytes that a row takes besides its text

@@ -13,7 +13,17 @@ from distgraph.errors import DamagedError, StoreError
 from distgraph.results.documents import Outcome
 from distgraph.settings import check_settings
 from distgraph.stores import base
-from distgraph.stores.base import FORMAT_VERSION, Announce, GoneError, Move, Quote, Record, Store, unannounced
+from distgraph.stores.base import (
+    FORMAT_VERSION,
+    USUAL_PERMISSIONS,
+    Announce,
+    GoneError,
+    Move,
+    Quote,
+    Record,
+    Store,
+    unannounced,
+)
 from distgraph.stores.sqlite import erasing, log, tables, tables1
 from distgraph.stores.sqlite.database import APPLICATION_ID, BadRow, Database, Snapshot, Work, format_version
 from distgraph_ingest.document import Analysed, Passage, Streamed
@@ -53,7 +63,7 @@ class SqliteStore:
         with spooled(document.parts) as parts:  # parsing ends before the write lock is taken
             return self._write(partial(_put, [document._replace(parts=parts)], announce))[0]
 
-    def fill(self, settings: Mapping[str, Any], documents: Iterable[Streamed]) -> list[Outcome]:
+    def fill(self, settings: Mapping[str, Any], documents: Iterable[Streamed], mode: int) -> list[Outcome]:
         def work(db: sqlite3.Connection) -> list[Outcome]:
             if tables.count(db):
                 raise base.not_empty(self.address)
@@ -65,6 +75,9 @@ class SqliteStore:
         path = self._database.path
         is_new = path is not None and not path.exists()
         try:
+            if path and is_new:
+                with suppress(OSError):  # the write says why
+                    path.touch(mode)
             return self._write(work, settings)
         except BaseException:
             with suppress(OSError, StoreError):
@@ -88,10 +101,10 @@ class SqliteStore:
 
     def forget(self, ids: Sequence[str], announce: Announce = unannounced) -> None:
         def work(db: sqlite3.Connection) -> None:
-            found = {id: tables.find(db, id) for id in ids}
-            if absent := [id for id, record in found.items() if not record]:
+            found = {id: tables.key_of(db, id) for id in ids}
+            if absent := [id for id, key in found.items() if not key]:
                 raise base.missing(absent)
-            keys = [record.key for record in found.values() if record]
+            keys = list(filter(None, found.values()))
             for key in keys:
                 erasing.remove(db, key)
             _finish(db, keys, announce)
@@ -162,6 +175,11 @@ class SqliteStore:
     def faults(self) -> list[str]:
         rows = self._database.read(lambda db: db.execute("PRAGMA integrity_check(5)").fetchall())
         return [" ".join(fault.split()) for (fault,) in rows if fault != "ok"]
+
+    def permissions(self) -> int:
+        return (
+            self._database.path.stat().st_mode & 0o666 | 0o600 if self._database.path else USUAL_PERMISSIONS
+        )
 
     def cache_path(self, head: Head) -> Path | None:
         return self._database.path and Path(f"{self._database.path}-arrays")

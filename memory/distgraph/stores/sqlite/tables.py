@@ -32,7 +32,7 @@ OF_TEXT = {
     "headers": """(
         number INTEGER PRIMARY KEY, id TEXT NOT NULL, format TEXT NOT NULL, title TEXT, metadata TEXT NOT NULL,
         path TEXT, row INTEGER NOT NULL, added TEXT, parser TEXT NOT NULL, digest TEXT NOT NULL,
-        checksum TEXT NOT NULL)""",
+        content TEXT NOT NULL, checksum TEXT NOT NULL)""",
     "passages": """(
         number INTEGER PRIMARY KEY, position INTEGER NOT NULL, paragraph INTEGER NOT NULL, line INTEGER NOT NULL,
         kind TEXT NOT NULL, headings TEXT NOT NULL, text TEXT NOT NULL, spans TEXT NOT NULL, trees TEXT NOT NULL,
@@ -76,7 +76,7 @@ def insert(
 def enter(db: sqlite3.Connection, record: Record) -> None:
     """Add a document's header, and make the catalogue point to it."""
     key, sentences, last, header = record
-    added = db.execute("INSERT INTO headers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", _summed(header))
+    added = db.execute("INSERT INTO headers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", _summed(header))
     entry = _summed((key, handle(header.id), added.lastrowid, sentences, last))
     db.execute("REPLACE INTO catalogue VALUES (?, ?, ?, ?, ?, ?)", entry)
 
@@ -99,14 +99,23 @@ def find(db: sqlite3.Connection, id: str) -> Record | None:
     return next((record for record in map(_record, rows) if record.header.id == id), None)
 
 
+def key_of(db: sqlite3.Connection, id: str) -> int | None:
+    """Unlike `find`, this also finds a document whose header is damaged, so that it can be forgotten."""
+    query = f"SELECT c.key FROM {LIVE_HEADERS} WHERE c.handle = ? AND h.id = ?"
+    found = db.execute(query, (handle(id), id)).fetchone()
+    return int(found[0]) if found else None
+
+
 def passages(db: sqlite3.Connection, key: int, first: int, after: int) -> tuple[int, list[Passage]] | None:
     """Some passages from the sentence `first` on, and the sentence that they start with; None if it is gone."""
     if not db.execute("SELECT 1 FROM catalogue WHERE key = ?", (key,)).fetchone():
         return None
-    query = "SELECT * FROM passages WHERE number BETWEEN ? AND ? AND (? = 0 OR position > ?) ORDER BY number LIMIT ?"
-    rows = db.execute(query, (key * SPAN + first, (key + 1) * SPAN - 1, after, after, ROWS)).fetchall()
-    found = list(map(_passage, _consecutive(rows, rows[0][0] if rows and after else key * SPAN + first)))
-    return (rows[0][0] % SPAN if rows else first), found
+    start, end = key * SPAN + first, (key + 1) * SPAN - 1
+    if after:
+        query = "SELECT number FROM passages WHERE number BETWEEN ? AND ? AND position > ? ORDER BY number"
+        (start,) = db.execute(query, (start, end, after)).fetchone() or (end,)
+    query = "SELECT * FROM passages WHERE number BETWEEN ? AND ? ORDER BY number LIMIT ?"
+    return start % SPAN, list(map(_passage, _consecutive(db.execute(query, (start, end, ROWS)), start)))
 
 
 def quote(db: sqlite3.Connection, key: int, position: int) -> Quote | None:
@@ -139,7 +148,7 @@ def blocks(db: sqlite3.Connection, after_key: int) -> Iterator[Block]:
 
 def _record(row: Sequence[Any]) -> Record:
     key, _, _, sentences, last, _ = _verified(row[:6])
-    return Record(key, sentences, last, Header._make(_verified(row[7:])[:-1]))
+    return Record(key, sentences, last, Header._make(_verified(row[7:], f'the document "{row[7]}"')[:-1]))
 
 
 def _passage(row: Sequence[Any]) -> Passage:
@@ -153,10 +162,10 @@ def _summed(values: Sequence[Any]) -> tuple[Any, ...]:
     return (*values, _checksum(values))
 
 
-def _verified(row: Sequence[Any]) -> Sequence[Any]:
+def _verified(row: Sequence[Any], what: str = "a row") -> Sequence[Any]:
     """SQLite itself does not notice a changed byte, and a changed tree would give wrong scores."""
     if row[-1] != _checksum(row[:-1]):
-        raise BadRow("a row does not match its checksum")
+        raise BadRow(f"{what} does not match its checksum")
     return row
 
 

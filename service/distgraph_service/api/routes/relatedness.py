@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Query, Request, Response
+from fastapi import HTTPException, Query, Request, Response
 from pydantic import BaseModel, Field, TypeAdapter
 
 from distgraph import LimitError, Memory, Relatedness, RelatedWord, Upload
@@ -21,6 +21,8 @@ from distgraph_service.api.requests import (
 from distgraph_service.api.scheduler import run
 
 MAX_PAIRS = 100_000
+
+_TABLES = ("text/csv", "text/tab-separated-values")
 
 router = new_router("relatedness")
 
@@ -69,10 +71,14 @@ async def relatedness(request: Request, query: Annotated[PairQuery, Query()]) ->
 )
 async def score(request: Request, query: Annotated[OptionsQuery, Query()]) -> Response:
     """One result for each pair, in order. A CSV or TSV body comes back with the results as further columns."""
+    if media_type(request) not in ("application/json", *_TABLES):
+        raise HTTPException(
+            415, "send the body with `Content-Type: application/json`, or `text/csv` for a table"
+        )
     body = await request.body()
 
     def answer(memory: Memory) -> Response:
-        if media_type(request) in ("text/csv", "text/tab-separated-values"):
+        if media_type(request) in _TABLES:
             if max(body.count(b"\n"), body.count(b"\r")) > MAX_PAIRS + 1:
                 raise LimitError(
                     f"the table has over {MAX_PAIRS:,} rows, which is the limit; send it in parts"

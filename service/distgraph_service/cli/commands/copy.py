@@ -22,6 +22,8 @@ def command(
     """
     if len(addresses) > 2:
         raise click.UsageError("give one source and one destination")
+    if addresses[-1] == ":memory:":
+        raise click.UsageError("a copy at :memory: would be gone when this command ends")
     source = addresses[0] if len(addresses) == 2 else db
     if name and not to_name and source and "://" not in source:
         name, to_name = None, name  # a file has no names, so this can only be the destination's
