@@ -32,7 +32,7 @@ def _lines(page: Any) -> list[list[Any]]:
     characters = page.get_textpage()
     codes = (raw.FPDFText_GetUnicode(characters, index) for index in range(characters.count_chars()))
     text = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
-    lines = []
+    lines: list[list[Any]] = []
     for line in _LINE.finditer(text):
         if not (words := list(_WORD.finditer(text, line.start(), line.end() - bool(line[1])))):
             continue
