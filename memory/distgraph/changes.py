@@ -1,6 +1,6 @@
 """How a store describes its state, and what has changed. This is all that stores and arrays know of each other."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 
@@ -19,19 +19,6 @@ class Block(NamedTuple):
     documents: Sequence[int]
     paragraphs: Sequence[int]
     trees: str
-
-
-def block_of(passages: Iterable[tuple[int, int, str]]) -> Block:
-    """From each passage's document key, paragraph and trees."""
-    documents: list[int] = []
-    paragraphs: list[int] = []
-    all_trees = []
-    for key, paragraph, trees in passages:
-        size = trees.count("\n") + 1
-        documents += [key] * size
-        paragraphs += [paragraph] * size
-        all_trees.append(trees)
-    return Block(documents, paragraphs, "\n".join(all_trees))
 
 
 class Changes(NamedTuple):

@@ -21,6 +21,8 @@ _Reader = Callable[[str], list[tuple[str, str]]]  # a passage, to the text and t
 
 Analysis = tuple[str, str, str]  # a passage's text, spans and trees
 
+_passage = partial(tuple.__new__, Passage)  # `Passage._make`, at a third of the cost
+
 
 class Piece(NamedTuple):
     """Consecutive passages of one document."""
@@ -34,11 +36,11 @@ class Piece(NamedTuple):
 
     def analysed(self, analyses: list[Analysis]) -> list[Passage]:
         """Its passages, with what `analyse_pieces` made of them."""
-        return [Passage._make(own[:5] + found) for own, found in zip(self.passages, analyses, strict=True)]
+        return [_passage(own[:5] + found) for own, found in zip(self.passages, analyses, strict=True)]
 
 
 def _piece(format: str, origin: str, passages: list[tuple[object, ...]]) -> Piece:
-    return Piece(format, origin, list(map(Passage._make, passages)))
+    return Piece(format, origin, list(map(_passage, passages)))
 
 
 def analyser_name(format: str, choice: ParserChoice) -> str:

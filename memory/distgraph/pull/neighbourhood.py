@@ -18,8 +18,8 @@ from distgraph.arrays.types import Integers
 from distgraph.errors import LimitError
 from distgraph.stores.neo4j.connection import Run
 from distgraph.stores.neo4j.graph import STRENGTH_UNIT
-from distgraph.stores.neo4j.parts import groups
 from distgraph.stores.neo4j.schema import pair_key
+from distgraph.stores.packing import groups
 
 STUB = -1
 _ROUND_TRIP = 100  # what one query costs, in edges

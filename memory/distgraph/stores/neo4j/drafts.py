@@ -11,6 +11,7 @@ from distgraph.stores.neo4j import graph, parts, sentences
 from distgraph.stores.neo4j.connection import Connection, Run
 from distgraph.stores.neo4j.counting import Stretch, tally
 from distgraph.stores.neo4j.presence import Presence, absent
+from distgraph.stores.packing import groups
 
 # A draft's `sentences` is how many its writer has stored. It is -1 once the draft is on its way out,
 # so a writer that was wrongly taken for dead cannot go on to publish what is left.
@@ -53,7 +54,7 @@ def remove_some(run: Run, state: Mapping[str, Any], writers: Sequence[str]) -> b
     """Uncount one transaction's worth of these writers' drafts, and say whether more is left."""
     rows = run(_NEXT, writers=writers, limit=_AT_ONCE)
     waiting = (part for _, own in rows for part in own)
-    taken = dict(next(parts.groups(waiting, lambda part: part[1], parts.TRANSACTION_SIZE), []))
+    taken = dict(next(groups(waiting, lambda part: part[1], parts.TRANSACTION_SIZE), []))
     spent: list[str] = []
     if taken:
         query = """UNWIND $ids AS id MATCH (p) WHERE elementId(p) = id

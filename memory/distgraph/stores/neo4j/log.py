@@ -19,6 +19,7 @@ from distgraph.stores import base
 from distgraph.stores.base import Announce
 from distgraph.stores.neo4j import parts
 from distgraph.stores.neo4j.connection import Connection, Run
+from distgraph.stores.packing import groups
 
 Sizes = Mapping[int, int]  # documents, as the number of sentences under each key
 
@@ -136,5 +137,5 @@ def _joined(blocks: list[Block]) -> list[Block]:
             [line for block in group for line in block.paragraphs],
             "\n".join(block.trees for block in group),
         )
-        for group in parts.groups(blocks, lambda block: len(block.paragraphs), 5000)
+        for group in groups(blocks, lambda block: len(block.paragraphs), 5000)
     ]

@@ -14,6 +14,7 @@ from distgraph.stores.neo4j import heads, parts, records, schema, sentences
 from distgraph.stores.neo4j.connection import Connection, Run
 from distgraph.stores.neo4j.counting import tally
 from distgraph.stores.neo4j.parts import PartNode
+from distgraph.stores.packing import groups
 
 # An older release refuses the memory from here on.
 _BEGIN = "MATCH (m:DistgraphMemory {memory: $memory}) SET m.format = $format, m.migrating = 0"
@@ -58,9 +59,7 @@ def _step(run: Run, state: dict[str, Any]) -> bool:
     if "migrating" not in state:
         return False
     waiting = run(_NEXT, document=state["migrating"])
-    if not (
-        ids := [id for id, _ in next(parts.groups(waiting, lambda row: row[1], parts.TRANSACTION_SIZE), [])]
-    ):
+    if not (ids := [id for id, _ in next(groups(waiting, lambda row: row[1], parts.TRANSACTION_SIZE), [])]):
         run("MATCH (m:DistgraphMemory {memory: $memory}) REMOVE m.migrating")
         return False
     rows = run(_READ, ids=ids)

@@ -1,20 +1,17 @@
-"""Keep passages in parts: Neo4j reads a few large properties far faster than many small nodes."""
+"""The nodes that hold a document's passages, a part at a time."""
 
-import json
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from distgraph.changes import Block
 from distgraph.settings import Settings
 from distgraph.stores import format1
 from distgraph.stores.neo4j.connection import Run
 from distgraph.stores.neo4j.counting import Stretch, carried
+from distgraph.stores.packing import groups, pack, unpack
 from distgraph_ingest.document import Passage, Sentence
 from distgraph_ingest.tree import SYMBOL_SEPARATOR
-
-T = TypeVar("T")
 
 # Sizes are in symbols of a tree, about two to a phrase. An open transaction holds 2 kB of heap for each.
 PART_SIZE = 6_000
@@ -44,31 +41,17 @@ class PartNode(NamedTuple):
         return Stretch(self.trees, self.before)
 
     def properties(self) -> dict[str, Any]:
-        packed = json.dumps([(*passage[:-1], passage.size) for passage in self.passages], ensure_ascii=False)
+        packed = pack(self.passages)
         return {
             "document": self.document,
             "first": self.first,
             "size": self.size,
             "before": self.before or None,
-            "last_position": max(passage.position for passage in self.passages),
-            "lines": [passage.paragraph for passage in self.passages for _ in range(passage.size)],
-            "passages": zlib.compress(packed.encode(), 1),
-            "trees": zlib.compress("\n".join(self.trees).encode(), 1),
+            "last_position": packed.last_position,
+            "lines": packed.paragraphs,
+            "passages": zlib.compress(packed.passages.encode(), 1),
+            "trees": zlib.compress(packed.trees.encode(), 1),
         }
-
-
-def groups(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
-    """Consecutive items whose sizes add up to no more than `limit`, but for one that is larger alone."""
-    group: list[T] = []
-    total = 0
-    for item in items:
-        total += (own := size(item))
-        if group and total > limit:
-            yield group
-            group, total = [], own
-        group.append(item)
-    if group:
-        yield group
 
 
 def cut(document: int, passages: Iterable[Passage], settings: Settings) -> Iterator[PartNode]:
@@ -100,17 +83,11 @@ def unpacked(contents: Sequence[Any], last_position: int = 0) -> list[Passage] |
     packed_trees, packed, texts, lines = contents
     if packed_trees is None or (packed is None and None in (texts, lines)):
         return None
-    remaining = iter(trees(packed_trees).split("\n"))
     if packed is None:
-        return list(format1.passages(map(Sentence, lines, texts, remaining), last_position))
-    return [
-        Passage(
-            position, paragraph, line, kind, tuple(headings), text, spans, "\n".join(islice(remaining, size))
+        return list(
+            format1.passages(map(Sentence, lines, texts, trees(packed_trees).split("\n")), last_position)
         )
-        for position, paragraph, line, kind, headings, text, spans, size in json.loads(
-            zlib.decompress(packed)
-        )
-    ]
+    return list(unpack(zlib.decompress(packed), trees(packed_trees)))
 
 
 def read(run: Run, sizes: Mapping[int, int]) -> dict[int, Block]:

@@ -8,6 +8,7 @@ from distgraph.errors import DamagedError
 from distgraph.stores.base import GoneError, Quote, Record, quoted
 from distgraph.stores.neo4j import drafts, log, parts, records
 from distgraph.stores.neo4j.connection import Connection
+from distgraph.stores.packing import groups
 from distgraph_ingest.document import Passage
 from distgraph_ingest.tree import FIELD_SEPARATOR, SYMBOL_SEPARATOR
 
@@ -73,9 +74,7 @@ def texts(connection: Connection, keys: Sequence[int]) -> Iterator[tuple[int, st
                  RETURN key, p.first, coalesce(p.size, 0)"""
     query = f"""UNWIND $rows AS row MATCH (p:DistgraphPart {{memory: $memory, document: row[0], first: row[1]}})
                 RETURN row[0], {parts.CONTENTS}"""
-    for rows in parts.groups(
-        connection.run(listing, keys=list(keys)), lambda row: row[2], 50 * parts.PART_SIZE
-    ):
+    for rows in groups(connection.run(listing, keys=list(keys)), lambda row: row[2], 50 * parts.PART_SIZE):
         for key, contents in connection.run(query, rows=list(map(list, rows))):
             with connection.unpacking():
                 part = parts.unpacked(contents) or []

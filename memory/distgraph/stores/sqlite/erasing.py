@@ -8,7 +8,7 @@ zeros, the rows that count are copied to new tables and the old ones dropped who
 
 import sqlite3
 
-from distgraph.stores.sqlite.tables import LIVE_HEADERS, LIVE_PASSAGES, OF_TEXT, SPAN
+from distgraph.stores.sqlite.tables import LIVE_HEADERS, LIVE_PARTS, OF_TEXT, SPAN
 
 WORTH_COMPACTING = 1 << 17  # bytes
 
@@ -25,19 +25,19 @@ _TEXT_COLUMNS = {
         "content",
         "checksum",
     ),
-    "passages": ("kind", "headings", "text", "spans", "trees", "checksum"),
+    "parts": ("paragraphs", "trees", "trees_checksum", "passages", "checksum"),
 }
 _ROW = 30  # bytes that a row takes besides its text
 _SURVIVORS = {
     "headers": f"SELECT h.* FROM {LIVE_HEADERS} ORDER BY h.number",
-    "passages": f"SELECT p.* FROM {LIVE_PASSAGES} ORDER BY c.key, p.number",
+    "parts": f"SELECT p.* FROM {LIVE_PARTS} ORDER BY c.key, p.number",
 }
 
 
 def remove(db: sqlite3.Connection, key: int) -> None:
     """Erase a document."""
     erase_header(db, key)
-    _erase(db, "passages", key * SPAN, (key + 1) * SPAN - 1)
+    _erase(db, "parts", key * SPAN, (key + 1) * SPAN - 1)
     db.execute("DELETE FROM catalogue WHERE key = ?", (key,))
 
 

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -24,6 +25,7 @@ from distgraph.stores.base import (
     Store,
     unannounced,
 )
+from distgraph.stores.packing import Packed
 from distgraph.stores.sqlite import erasing, log, tables, tables1
 from distgraph.stores.sqlite.database import APPLICATION_ID, BadRow, Database, Snapshot, Work, format_version
 from distgraph_ingest.document import Analysed, Passage, Streamed
@@ -56,19 +58,18 @@ class SqliteStore:
         return self.head() or self._write(log.head, settings)
 
     def put(self, documents: Sequence[Analysed], announce: Announce = unannounced) -> list[Outcome]:
-        streams = [document.streamed() for document in documents]
-        return self._write(partial(_put, streams, announce))
+        return self._write(partial(_put, [_packed(document.streamed()) for document in documents], announce))
 
     def put_streamed(self, document: Streamed, announce: Announce = unannounced) -> Outcome:
-        with spooled(document.parts) as parts:  # parsing ends before the write lock is taken
-            return self._write(partial(_put, [document._replace(parts=parts)], announce))[0]
+        with spooled(_packed(document)[1]) as parts:  # parsing ends before the write lock is taken
+            return self._write(partial(_put, [(document, parts)], announce))[0]
 
     def fill(self, settings: Mapping[str, Any], documents: Iterable[Streamed], mode: int) -> list[Outcome]:
         def work(db: sqlite3.Connection) -> list[Outcome]:
             if tables.count(db):
                 raise base.not_empty(self.address)
             check_settings(settings, log.head(db).settings)
-            return _put(documents, unannounced, db)
+            return _put(map(_packed, documents), unannounced, db)
 
         if self.head() and self.count():  # before a write could migrate it
             raise base.not_empty(self.address)
@@ -221,9 +222,15 @@ class SqliteStore:
         return self._database.write(prepared, create=settings is not None)
 
 
-def _put(documents: Iterable[Streamed], announce: Announce, db: sqlite3.Connection) -> list[Outcome]:
+def _packed(document: Streamed) -> tuple[Streamed, Iterator[Packed]]:
+    return document, tables.packed_parts(chain.from_iterable(document.parts))
+
+
+def _put(
+    documents: Iterable[tuple[Streamed, Iterator[Packed]]], announce: Announce, db: sqlite3.Connection
+) -> list[Outcome]:
     outcomes, removed = [], []
-    for document in documents:
+    for document, parts in documents:
         old = tables.find(db, id := document.header.id)
         if base.is_needless(old, document):
             outcomes.append(base.unchanged(id, old))
@@ -231,7 +238,7 @@ def _put(documents: Iterable[Streamed], announce: Announce, db: sqlite3.Connecti
         if old:
             erasing.remove(db, old.key)
             removed.append(old.key)
-        sentences = tables.insert(db, document.header, document.parts)
+        sentences = tables.insert(db, document.header, parts)
         outcomes.append(Outcome(id, base.status(old, sentences), sentences))
     if any(outcome.status in ("added", "replaced") for outcome in outcomes):
         _finish(db, removed, announce)

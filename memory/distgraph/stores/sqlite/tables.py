@@ -1,24 +1,29 @@
 """The tables of format 2, and how documents are read from them and added to them.
 
-Users' text stands only in `headers` and `passages`. Those grow at their ends and never change a row's size, for the
+Users' text stands only in `headers` and `parts`. Those grow at their ends and never change a row's size, for the
 reason that `erasing` gives. `catalogue` holds only numbers, and says which of their rows count.
 """
 
+import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
-from itertools import islice
 from typing import Any
 
-from distgraph.changes import Block, block_of
+from distgraph.changes import Block
 from distgraph.stores.base import Quote, Record, quoted
+from distgraph.stores.packing import Packed, groups, pack, unpack
 from distgraph.stores.sqlite.database import BadRow
 from distgraph_ingest.document import Header, Passage
 
-# A passage's `number` is its document's key times this, plus the position of its first sentence.
+# A part's `number` is its document's key times this, plus the position of its first sentence.
 SPAN = 1 << 32
-ROWS = 2000  # passages that are read at a time
+PART_SIZE = 8000  # characters: quoting a sentence reads its whole part
+ROWS = 30  # parts that are read at a time
+
+_FIELDS = 40  # characters that a passage takes besides its text
+_BLOCK_SIZE = 1 << 20  # characters of trees
 
 CATALOGUE = (
     """CREATE TABLE catalogue (
@@ -33,15 +38,13 @@ OF_TEXT = {
         number INTEGER PRIMARY KEY, id TEXT NOT NULL, format TEXT NOT NULL, title TEXT, metadata TEXT NOT NULL,
         path TEXT, row INTEGER NOT NULL, added TEXT, parser TEXT NOT NULL, digest TEXT NOT NULL,
         content TEXT NOT NULL, checksum TEXT NOT NULL)""",
-    "passages": """(
-        number INTEGER PRIMARY KEY, position INTEGER NOT NULL, paragraph INTEGER NOT NULL, line INTEGER NOT NULL,
-        kind TEXT NOT NULL, headings TEXT NOT NULL, text TEXT NOT NULL, spans TEXT NOT NULL, trees TEXT NOT NULL,
-        checksum TEXT NOT NULL)""",
+    "parts": """(
+        number INTEGER PRIMARY KEY, last_position INTEGER NOT NULL,
+        paragraphs TEXT NOT NULL, trees TEXT NOT NULL, trees_checksum TEXT NOT NULL,
+        passages TEXT NOT NULL, checksum TEXT NOT NULL)""",
 }
 LIVE_HEADERS = "catalogue c LEFT JOIN headers h ON h.number = c.header"  # so that a lost one is noticed
-LIVE_PASSAGES = (
-    f"catalogue c CROSS JOIN passages p ON p.number BETWEEN c.key * {SPAN} AND (c.key + 1) * {SPAN} - 1"
-)
+LIVE_PARTS = f"catalogue c CROSS JOIN parts p ON p.number BETWEEN c.key * {SPAN} AND (c.key + 1) * {SPAN} - 1"
 
 _RECORDS = f"SELECT c.*, h.* FROM {LIVE_HEADERS}"
 
@@ -51,23 +54,22 @@ def install(db: sqlite3.Connection) -> None:
         db.execute(statement)
 
 
-def insert(
-    db: sqlite3.Connection, header: Header, parts: Iterable[list[Passage]], key: int | None = None
-) -> int:
+def packed_parts(passages: Iterable[Passage]) -> Iterator[Packed]:
+    """What `insert` takes."""
+    return map(pack, groups(passages, lambda passage: len(passage.text) + _FIELDS, PART_SIZE))
+
+
+def insert(db: sqlite3.Connection, header: Header, parts: Iterable[Packed], key: int | None = None) -> int:
     """Add a document, unless it has no passage. Returns its number of sentences."""
     sentences = last = 0
-    for part in filter(None, parts):
+    for packed in parts:
         if not sentences:
             key = db.execute("INSERT INTO catalogue VALUES (?, 0, 0, 0, 0, '')", (key,)).lastrowid
         assert key
-        rows = []
-        for position, paragraph, line, kind, headings, text, spans, trees in part:
-            number = key * SPAN + sentences + 1
-            rows.append(
-                _summed((number, position, paragraph, line, kind, "\n".join(headings), text, spans, trees))
-            )
-            sentences, last = sentences + trees.count("\n") + 1, position or last
-        db.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        last = max(last, packed.last_position)
+        counted = _summed((key * SPAN + sentences + 1, last, json.dumps(packed.paragraphs), packed.trees))
+        db.execute("INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?)", (*counted, *_summed([packed.passages])))
+        sentences += len(packed.paragraphs)
     if key and sentences:
         enter(db, Record(key, sentences, last, header))
     return sentences
@@ -110,38 +112,39 @@ def passages(db: sqlite3.Connection, key: int, first: int, after: int) -> tuple[
     """Some passages from the sentence `first` on, and the sentence that they start with; None if it is gone."""
     if not db.execute("SELECT 1 FROM catalogue WHERE key = ?", (key,)).fetchone():
         return None
-    start, end = key * SPAN + first, (key + 1) * SPAN - 1
-    if after:
-        query = "SELECT number FROM passages WHERE number BETWEEN ? AND ? AND position > ? ORDER BY number"
-        (start,) = db.execute(query, (start, end, after)).fetchone() or (end,)
-    query = "SELECT * FROM passages WHERE number BETWEEN ? AND ? ORDER BY number LIMIT ?"
-    return start % SPAN, list(map(_passage, _consecutive(db.execute(query, (start, end, ROWS)), start)))
+    query = "SELECT * FROM parts WHERE number BETWEEN ? AND ? AND last_position >= ? ORDER BY number LIMIT ?"
+    rows = db.execute(query, (key * SPAN + first, (key + 1) * SPAN - 1, after, ROWS)).fetchall()
+    start = rows[0][0] if rows and after else key * SPAN + first
+    return start % SPAN, [passage for row in _consecutive(rows, start) for passage in _unpacked(row)]
 
 
 def quote(db: sqlite3.Connection, key: int, position: int) -> Quote | None:
     record = db.execute(f"{_RECORDS} WHERE c.key = ?", (key,)).fetchone()
-    query = "SELECT * FROM passages WHERE number BETWEEN ? AND ? ORDER BY number DESC LIMIT 1"
+    query = "SELECT * FROM parts WHERE number BETWEEN ? AND ? ORDER BY number DESC LIMIT 1"
     row = record and db.execute(query, (key * SPAN, key * SPAN + position)).fetchone()
-    return quoted(_record(record).header.id, [_passage(row)], row[0] % SPAN, position) if row else None
+    return quoted(_record(record).header.id, _unpacked(row), row[0] % SPAN, position) if row else None
 
 
-def texts(db: sqlite3.Connection, after: int) -> Iterable[tuple[int, int, str]]:
-    """The number, key and text of the passages that follow the one with a number."""
-    query = f"""SELECT number, number / {SPAN}, text FROM passages
-                WHERE number > ? AND typeof(text) = 'text' ORDER BY number LIMIT ?"""  # what is erased is a blob
-    return db.execute(query, (after, ROWS))
+def texts(db: sqlite3.Connection, after: int) -> Iterator[tuple[int, int, str]]:
+    """The number, key and text of some parts that follow the one with a number. What is erased is a blob."""
+    query = "SELECT * FROM parts WHERE number > ? AND typeof(trees) = 'text' ORDER BY number LIMIT ?"
+    for row in db.execute(query, (after, 10 * ROWS)):
+        yield row[0], row[0] // SPAN, "\n".join([passage.text for passage in _unpacked(row)])
 
 
 def blocks(db: sqlite3.Connection, after_key: int) -> Iterator[Block]:
     (expected,) = db.execute("SELECT total(sentences) FROM catalogue WHERE key > ?", (after_key,)).fetchone()
-    rows = db.execute(
-        f"SELECT p.* FROM {LIVE_PASSAGES} WHERE c.key > ? ORDER BY c.key, p.number", (after_key,)
-    )
-    checked = _consecutive(map(_verified, rows), 0)
-    while batch := list(islice(checked, ROWS)):
-        block = block_of((row[0] // SPAN, row[2], row[8]) for row in batch)
-        expected -= len(block.documents)
-        yield block
+    query = f"""SELECT number, last_position, paragraphs, trees, trees_checksum FROM {LIVE_PARTS}
+                WHERE c.key > ? ORDER BY c.key, p.number"""
+    rows = _consecutive(map(_verified, db.execute(query, (after_key,))), 0)
+    for batch in groups(rows, lambda row: len(row[3]), _BLOCK_SIZE):
+        documents: list[int] = []
+        paragraphs: list[int] = []
+        for row in batch:
+            paragraphs += json.loads(row[2])
+            documents += [row[0] // SPAN] * (len(paragraphs) - len(documents))
+        expected -= len(documents)
+        yield Block(documents, paragraphs, "\n".join([row[3] for row in batch]))
     if expected:
         raise BadRow("some of its sentences are missing")
 
@@ -151,11 +154,8 @@ def _record(row: Sequence[Any]) -> Record:
     return Record(key, sentences, last, Header._make(_verified(row[7:], f'the document "{row[7]}"')[:-1]))
 
 
-def _passage(row: Sequence[Any]) -> Passage:
-    _, position, paragraph, line, kind, headings, text, spans, trees, _ = _verified(row)
-    return Passage(
-        position, paragraph, line, kind, tuple(headings.split("\n")) if headings else (), text, spans, trees
-    )
+def _unpacked(row: Sequence[Any]) -> Iterator[Passage]:
+    return unpack(_verified(row[5:])[0], _verified(row[:5])[3])
 
 
 def _summed(values: Sequence[Any]) -> tuple[Any, ...]:
@@ -170,14 +170,14 @@ def _verified(row: Sequence[Any], what: str = "a row") -> Sequence[Any]:
 
 
 def _consecutive(rows: Iterable[Sequence[Any]], expected: int) -> Iterator[Sequence[Any]]:
-    """Passages, each of which must go on from the last or begin a later document.
+    """Parts, each of which must go on from the last or begin a later document.
 
     A damaged page can give one whole row in place of another, which no checksum shows.
     """
     for row in rows:
         if row[0] != expected and not (row[0] > expected and row[0] % SPAN == 1):
             raise BadRow("some of its sentences are missing")
-        expected = row[0] + row[8].count("\n") + 1
+        expected = row[0] + row[3].count("\n") + 1
         yield row
 
 

@@ -8,12 +8,13 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from itertools import islice, starmap
 
-from distgraph.changes import Block, block_of
+from distgraph.changes import Block
 from distgraph.stores import format1
 from distgraph.stores.base import Quote, Record
 from distgraph.stores.sqlite import tables
 from distgraph_ingest.document import Passage, Sentence
 
+_ROWS = 2000  # that are read at a time
 _RECORDS = "SELECT key, id, sentences, parser, digest FROM documents"
 
 
@@ -37,7 +38,7 @@ def passages(
     """As in `tables`, but nothing is passed over, and positions go on from the last that the caller has had."""
     if not db.execute("SELECT 1 FROM documents WHERE key = ?", (key,)).fetchone():
         return None
-    return first, list(islice(_passages(db, key, first, last_position), tables.ROWS))
+    return first, list(islice(_passages(db, key, first, last_position), _ROWS))
 
 
 def quote(db: sqlite3.Connection, key: int, position: int) -> Quote | None:
@@ -49,14 +50,15 @@ def quote(db: sqlite3.Connection, key: int, position: int) -> Quote | None:
 def texts(db: sqlite3.Connection, after: int) -> Iterable[tuple[int, int, str]]:
     query = f"""SELECT document * {tables.SPAN} + position, document, text FROM sentences
                 WHERE (document, position) > (?, ?) ORDER BY document, position LIMIT ?"""
-    return db.execute(query, (*divmod(after, tables.SPAN), tables.ROWS))
+    return db.execute(query, (*divmod(after, tables.SPAN), _ROWS))
 
 
 def blocks(db: sqlite3.Connection, after_key: int) -> Iterator[Block]:
     query = "SELECT document, line, tree FROM sentences WHERE document > ? ORDER BY document, position"
     rows = db.execute(query, (after_key,))
-    while batch := rows.fetchmany(tables.ROWS):
-        yield block_of(batch)
+    while batch := rows.fetchmany(_ROWS):
+        documents, paragraphs, trees = zip(*batch, strict=True)
+        yield Block(documents, paragraphs, "\n".join(trees))
 
 
 def migrate(db: sqlite3.Connection) -> None:
@@ -64,9 +66,7 @@ def migrate(db: sqlite3.Connection) -> None:
     tables.install(db)
     db.execute("UPDATE sqlite_sequence SET name = 'catalogue' WHERE name = 'documents'")
     for record in starmap(format1.record, db.execute(f"{_RECORDS} ORDER BY key").fetchall()):
-        remaining = _passages(db, record.key, 1, 0)
-        parts = iter(lambda remaining=remaining: list(islice(remaining, tables.ROWS)), [])  # type: ignore[misc]
-        tables.insert(db, record.header, parts, record.key)
+        tables.insert(db, record.header, tables.packed_parts(_passages(db, record.key, 1, 0)), record.key)
     db.execute("DROP TABLE sentences")
     db.execute("DROP TABLE documents")
 
