@@ -23,7 +23,8 @@ def path(memory):
 
 def answers(path):
     with Memory(path) as memory:
-        return memory.stats(), memory.related("knife"), memory.documents(), memory.passages("prose")
+        texts = [memory.passages(id) for id in ("prose", "trees")]
+        return memory.stats(), memory.related("knife"), memory.documents(), texts
 
 
 @pytest.mark.parametrize("missing", [1, 100, 4096, 5000])
