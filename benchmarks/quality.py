@@ -66,11 +66,13 @@ def usable_rows(graph: Graph, reader: Reader, path: Path) -> tuple[Rows, int]:
     """The rows that count, and how many there were."""
     ratings, rows = table_ratings(read_pairs(str(path))), []
     for row in ratings:
-        source, target = reader.read(row.source), reader.read(row.target)
-        rarest = min(map(graph.lexicon.frequency, words(source.tree) + words(target.tree)))
+        source, target = reader.pair(row.source, row.target, row.role or None)
+        rarest = min(map(graph.lexicon.frequency, words(source.tree) + words(target.tree)), default=0)
         if (
             rarest >= baselines.MIN_COUNT
             and source.text != target.text
+            and source.tree
+            and target.tree
             and not source.unknown + target.unknown
         ):
             rows.append((row, Pair(source.tree, target.tree, row.role or None)))
@@ -130,12 +132,13 @@ def report_related(graph: Graph, sources: int) -> None:
     chances = np.sqrt([graph.lexicon.frequency(word) for word in vocabulary])
     drawn = np.random.default_rng(0).choice(vocabulary, sources, p=chances / chances.sum()).tolist()
     found, possible, seconds = 0, 0, []
+    spellings = Reader(graph.lexicon, ParserChoice()).spellings
     for word in drawn:
         start = time.process_time()
-        listed = best_targets(graph, (Word(word),), 10, None, Options())
+        listed = best_targets(graph, spellings, (Word(word),), 10, None, Options())
         seconds.append(time.process_time() - start)
         with patch.object(shortlist, "SPARE", len(graph.counts)):
-            true = best_targets(graph, (Word(word),), 10, None, Options())
+            true = best_targets(graph, spellings, (Word(word),), 10, None, Options())
         found += len({each.word for each in listed} & {each.word for each in true})
         possible += len(true)
     median = statistics.median(seconds) * 1000

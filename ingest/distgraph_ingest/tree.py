@@ -35,14 +35,19 @@ class Relation(StrEnum):
     SUBJECT_OF = "subject-of"  # the chef *who slices*; the *running* dog: the head is the dependent's subject
     OBJECT_OF = "object-of"  # the bread *that she slices*; *sliced* bread
     OTHER = "other"
+    NEGATION = "negation"  # does *not* slice
 
 
 class Word(NamedTuple):
-    """A leaf. Only `text` names its node; `form` is how the text spelled it, and `pos` a Universal tag."""
+    """A leaf. Only `text` names its node; `form` is how the text spelled it, and `pos` a Universal tag.
+
+    If the text had a `pronoun` here, the rest is copied from the noun that it stood for.
+    """
 
     text: str
     form: str = ""
     pos: str = ""
+    pronoun: str = ""
 
 
 class Join(NamedTuple):
@@ -89,8 +94,8 @@ def bracketed(tree: Tree) -> str:
 def encode(tree: Tree) -> str:
     """The one-line form that stores keep. A sentence that keeps no word has the empty tree.
 
-    A word is its text, tag and form; a join is an empty field, then its head's side and its relation. Fields after
-    those are room for marks, such as negation, and are passed over. Any other change means a new format version.
+    A word is its text, tag, form and pronoun; a join is an empty field, then its head's side and its relation. Fields
+    after those are passed over. Any other change means a new format version.
     """
     return SYMBOL_SEPARATOR.join(map(_encode_symbol, tree))
 
@@ -105,13 +110,17 @@ def _encode_symbol(symbol: Symbol) -> str:
     if isinstance(symbol, Join):
         return f"{FIELD_SEPARATOR}{'>' if symbol.head_is_right else '<'}{symbol.relation}"
     form = "" if symbol.form == symbol.text else symbol.form
-    return FIELD_SEPARATOR.join((symbol.text, symbol.pos, form)).rstrip(FIELD_SEPARATOR)
+    return FIELD_SEPARATOR.join((symbol.text, symbol.pos, form, symbol.pronoun)).rstrip(FIELD_SEPARATOR)
 
 
 def decode_symbol(code: str) -> Symbol:
     """Read one symbol of an encoded tree. A word's `form` comes back filled in."""
-    text, second, form, *_ = *code.split(FIELD_SEPARATOR), "", ""
+    text, second, form, pronoun, *_ = *code.split(FIELD_SEPARATOR), "", "", ""
     try:
-        return Word(text, form or text, second) if text else Join(Relation(second[1:]), second[:1] == ">")
+        return (
+            Word(text, form or text, second, pronoun)
+            if text
+            else Join(Relation(second[1:]), second[:1] == ">")
+        )
     except ValueError as error:
         raise MalformedTree from error

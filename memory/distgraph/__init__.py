@@ -17,6 +17,7 @@ from distgraph.memory import Memory
 from distgraph.results.documents import (
     Checked,
     Forgotten,
+    Link,
     Outcome,
     ParsedSentence,
     Stats,
@@ -24,7 +25,7 @@ from distgraph.results.documents import (
     StoredPassage,
 )
 from distgraph.results.explanations import Evidence, Explanation, Part, WordPair
-from distgraph.results.notebook import Page, Results
+from distgraph.results.notebook import Page, Ranking, Results
 from distgraph.results.scores import Evaluation, Relatedness, RelatedWord
 from distgraph.results.words import Activated, KnownWord, Neighbour, Neighbourhood, Partner, Sketch, Slot
 from distgraph.settings import Settings
@@ -49,6 +50,7 @@ __all__ = [
     "InputError",
     "KnownWord",
     "LimitError",
+    "Link",
     "Memory",
     "Neighbour",
     "Neighbourhood",
@@ -59,6 +61,7 @@ __all__ = [
     "ParserError",
     "Part",
     "Partner",
+    "Ranking",
     "ReadOnlyError",
     "RelatedWord",
     "Relatedness",

@@ -46,14 +46,16 @@ class DamagedError(StoreError):
 
 
 class UnknownWordError(NotFoundError):
-    """A question that has no answer at all without a word that was never seen."""
+    """A question that has no answer at all without a word that was never seen, or that is never learned."""
 
-    def __init__(self, suggestions: dict[str, list[str]]) -> None:
-        super().__init__(suggestions)
+    def __init__(self, suggestions: dict[str, list[str]], reason: str = "") -> None:
+        super().__init__(suggestions, reason)
         self.unknown = list(suggestions)
         self.suggestions = suggestions
 
     def __str__(self) -> str:
+        if not self.suggestions:
+            return str(self.args[1])
         return "never seen: " + ", ".join(
             f'"{word}"' + (f" (did you mean {' or '.join(near)}?)" if near else "")
             for word, near in self.suggestions.items()

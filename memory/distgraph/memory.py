@@ -24,7 +24,7 @@ from distgraph.options import (
 from distgraph.query import catalogue
 from distgraph.query.filters import Where, read_filter
 from distgraph.query.pairs import Measuring, answer, answer_each, measure_pairs, questions
-from distgraph.query.reading import Reader
+from distgraph.query.reading import Reader, likely_tags
 from distgraph.results.documents import (
     Checked,
     Forgotten,
@@ -35,7 +35,7 @@ from distgraph.results.documents import (
     StoredPassage,
 )
 from distgraph.results.explanations import Explanation
-from distgraph.results.notebook import Page, Results
+from distgraph.results.notebook import Page, Ranking, Results
 from distgraph.results.scores import Evaluation, Relatedness, RelatedWord
 from distgraph.results.words import Activated, KnownWord, Neighbourhood, Sketch
 from distgraph.settings import check_settings
@@ -53,7 +53,6 @@ from distgraph_ingest.reading.files import Upload
 from distgraph_ingest.reading.metadata import Metadata
 from distgraph_ingest.reading.pairs import read_pairs
 from distgraph_ingest.reading.sources import Reading, ReadOptions, as_files
-from distgraph_ingest.tree import bracketed, decode
 
 if TYPE_CHECKING:
     import networkx
@@ -229,8 +228,9 @@ class Memory:
     ) -> Results[Outcome]:
         """Learn files and folders. `sync` also forgets the documents whose file or row is gone.
 
-        Other keywords: `format`, `encoding`, `text_column`, `id_column`, `metadata_columns`, `metadata`, and for one
-        file `id` and `title`. A faulty file raises once the others are learned, and the error's `stored` lists those.
+        Other keywords: `format`, `encoding`, `language`, `text_column`, `id_column`, `metadata_columns`, `metadata`,
+        and for one file `id` and `title`. A faulty file raises once the others are learned, and the error's `stored`
+        lists those.
 
         >>> from distgraph import Upload
         >>> memory.ingest(Upload("birds.csv", b"id,text\\n7,The owl hunts."))
@@ -349,9 +349,7 @@ class Memory:
         '(owl (hunt mouse))'
         """
         sentences = parse_text(text, self._parser)
-        return Results(
-            ParsedSentence(sentence.text, bracketed(decode(sentence.tree))) for sentence in sentences
-        )
+        return Results(catalogue.parsed(sentence) for sentence in sentences)
 
     # Questions
 
@@ -413,7 +411,7 @@ class Memory:
         pos: str | None = None,
         min_count: int | None = None,
         **options: Unpack[OptionValues],
-    ) -> Results[RelatedWord]:
+    ) -> Ranking[RelatedWord]:
         """The best targets for a source; with `pos`, only words that are mostly that part of speech.
 
         `min_count` is how often a word must occur to be listed. By default `association` passes over rare ones.
@@ -421,6 +419,7 @@ class Memory:
         >>> memory.related("slice bread", role="instrument")[0].word
         'knife'
         """
+        from distgraph.query.caveats import caveats
         from distgraph.query.ranking import best_targets
 
         check_range("limit", limit, 1, MAX_LIMIT)
@@ -430,7 +429,11 @@ class Memory:
             check_choice("pos", pos := str(pos).upper(), PARTS_OF_SPEECH)
         chosen = self._options(options)
         graph, reader = self._reading("related")
-        return Results(best_targets(graph, reader.known(source).tree, limit, pos, chosen, min_count))
+        read = reader.known(source, "source", likely_tags(chosen.role)[0])
+        best = best_targets(graph, reader.spellings, read.tree, limit, pos, chosen, min_count)
+        return Ranking(
+            best, read.text, read.notes + caveats(graph, read.tree, (), chosen.role, chosen.measure)
+        )
 
     def explain(
         self, source: str, target: str, limit: int = 10, **options: Unpack[OptionValues]

@@ -57,7 +57,7 @@ def test_reopening_equals_learning_at_once(new_place):
 def test_nothing_to_learn(stored, text):
     outcome = stored.add(text)
     assert (outcome.status, outcome.sentences, stored.documents()) == ("empty", 0, [])
-    assert stored.relatedness("a", "b").unknown == ["a", "b"]
+    assert stored.relatedness("b", "c").unknown == ["b", "c"]
 
 
 def test_the_three_outcomes(stored):

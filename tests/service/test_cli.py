@@ -37,7 +37,7 @@ def test_learn_ask_and_forget(run, tmp_path):
     ]
     assert json.loads(run("relatedness", "sliced the bread", "Knives", "--json"))["target_reading"] == "knife"
     assert "did you mean knife?" in run("relatedness", "bread", "knfie")
-    assert run("parse", A) == "(chef ((slice bread) (with knife)))\n"
+    assert run("parse", A).startswith("(chef ((slice bread) (with knife)))\n  object of slice: bread\n")
     run("forget", "a.txt")
     assert [document["id"] for document in json.loads(run("documents", "--json"))] == ["c"]
     assert json.loads(run("--db", "distgraph.db", "stats", "--json"))["words"] == 5

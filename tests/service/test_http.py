@@ -28,9 +28,9 @@ def test_every_form_of_ingest(client):
     client.post("/ingest", content="The café opened.".encode("cp1252"), headers=latin)
     assert client.get("/related", params={"source": "open"}).json()[0]["word"] == "café"
     assert client.get("/stats").json()["documents"] == 4
-    assert client.get("/parse", params={"text": A}).json() == [
-        {"text": A, "tree": "(chef ((slice bread) (with knife)))"}
-    ]
+    (parsed,) = client.get("/parse", params={"text": A}).json()
+    assert (parsed["text"], parsed["tree"]) == (A, "(chef ((slice bread) (with knife)))")
+    assert {"head": "slice", "relation": "subject", "dependent": "chef"} in parsed["links"]
 
 
 @pytest.mark.parametrize("id", ["/home/me/a.txt", "=1+1", "a b?c#d 100%", "é/", "two\nlines", "end\n"])

@@ -11,6 +11,15 @@ from distgraph_ingest.cleaning.wrapping import BROKEN_WORD, IsWord, rejoined
 _Replacement = Callable[[re.Match[str]], str]
 
 _BRACKETS = {"LRB": "(", "RRB": ")", "LSB": "[", "RSB": "]", "LCB": "{", "RCB": "}"}
+_INFORMAL = {
+    "wanna": "want to",
+    "gonna": "going to",
+    "lemme": "let me",
+    "gimme": "give me",
+    "gotta": "got to",
+    "outta": "out of",
+    "dunno": "do not know",
+}
 _UNITS = {"mile", "miles", "inch", "inches", "feet", "foot", "metre", "metres", "meter", "meters", "sec"}
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
@@ -27,6 +36,10 @@ def _unless_a_power(found: re.Match[str]) -> str:
     """`m²`, `x³` and `10⁶` are powers. After a longer word, or punctuation, a raised number is a citation."""
     base = found[1]
     return found[0] if base and (len(base) <= 2 or base.isdigit() or base in _UNITS) else base
+
+
+def _in_full(found: re.Match[str]) -> str:
+    return found[0][0] + _INFORMAL[found[0].lower()][1:]
 
 
 def _code(found: re.Match[str]) -> str:
@@ -68,6 +81,10 @@ _ASCII_RULES: list[tuple[str, re.Pattern[str], _Replacement]] = [
     ("B-", re.compile(r"-([LR][RSC]B)-"), lambda found: _BRACKETS[found[1]]),
     ("*", re.compile(r"(?<![\w*])\*{1,3}(?=\w)|(?<=[\w.,!?])\*{1,3}(?![\w*])"), _nothing),
     ("_", re.compile(r"(?<!\w)_{1,2}([^\W_][^_]{0,200})_{1,2}(?!\w)"), _first_group),
+    ("nna", re.compile(r"\b([Ww]an|[Gg]on)na\b"), _in_full),
+    ("mme", re.compile(r"\b([Ll]em|[Gg]im)me\b"), _in_full),
+    ("tta", re.compile(r"\b([Gg]ot|[Oo]ut)ta\b"), _in_full),
+    ("nno", re.compile(r"\b([Dd]un)no\b"), _in_full),
     ("~~", re.compile(r"~~"), _nothing),
     ("==", re.compile(r"(?<!\S)==(\w[^=]{0,200}?\S)=="), _first_group),
 ]
@@ -84,6 +101,7 @@ _OTHER_RULES: list[tuple[re.Pattern[str], _Replacement]] = [
     (re.compile(rf"(?<![^\W{_RAISED}])([^\W{_RAISED}]*)[{_RAISED}]+(?:[,˒][{_RAISED}]+)*"), _unless_a_power),
     (re.compile(r"(?<=[\w.,])[†‡]+"), _nothing),
 ]
+_SIGNS = re.compile(r"(?:[^\w\s]|_){8,}")  # a tokeniser peels these off one by one, in quadratic time
 _WORD = re.compile(r"\S+")
 _SPACES = re.compile(r"^\s+|\s{2,}")
 
@@ -105,6 +123,7 @@ class Plain:
                 self._replace(pattern, replacement)
             if not unicodedata.is_normalized("NFC", self.text):
                 self._replace(_WORD, lambda word: unicodedata.normalize("NFC", word[0]))
+        self._replace(_SIGNS, lambda run: f"{run[0][:3]} {run[0][-3:]}")
         if "\n" in self.text:
             self._replace(BROKEN_WORD, lambda found: rejoined(found, is_word))
         if (spaced := " ".join(self.text.split())) != self.text:

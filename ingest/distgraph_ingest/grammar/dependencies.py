@@ -13,7 +13,7 @@ from distgraph_ingest.errors import LimitError
 from distgraph_ingest.grammar.tokens import TokenType, token_type
 from distgraph_ingest.tree import SYMBOL_SEPARATOR, Join, Relation, Tree, decode, encode
 
-RULES_VERSION = 2  # raise it with any change that alters a tree, so that an ingest parses again
+RULES_VERSION = 3  # raise it with any change that alters a tree, so that an ingest parses again
 MAX_TOKENS = 4000  # in a sentence
 
 _HEAD_LEFT = {relation: SYMBOL_SEPARATOR + encode((Join(relation, False),)) for relation in Relation}
@@ -21,6 +21,7 @@ _HEAD_RIGHT = {relation: SYMBOL_SEPARATOR + encode((Join(relation, True),)) for 
 _RIGHT_FIRST = frozenset({"VERB", "AUX", "ADP", "SCONJ"})
 _SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
 _OUT_OF_TURN = frozenset({"prt", "conj", "parataxis"})
+_GOVERNING = frozenset({"prep", "agent", "dative", "pcomp", "conj"})
 _DESCRIBING = frozenset({"amod", "acl", "relcl"})
 _RELATIVE_PRONOUNS = frozenset({"who", "whom", "which", "that"})
 
@@ -37,8 +38,10 @@ class Token(NamedTuple):
 
 
 def constituents(tokens: Sequence[Token]) -> Tree:
-    """The tree of one sentence, which is empty if no word is kept."""
-    tree = encoded_tree([token_type(*token[:5]) for token in tokens], [token.head for token in tokens])
+    """The tree of one sentence, which is empty if no word is kept. Every preposition is kept."""
+    tree = encoded_tree(
+        [token_type(*token[:5]) for token in tokens], [token.head for token in tokens], drop_dangling=False
+    )
     return decode(tree) if tree else ()
 
 
@@ -49,12 +52,14 @@ def check_length(tokens: Sized) -> None:
 
 
 def encoded_tree(
-    tokens: Sequence[TokenType], heads: Sequence[int], levels: Sequence[int] | None = None
+    tokens: Sequence[TokenType],
+    heads: Sequence[int],
+    levels: Sequence[int] | None = None,
+    drop_dangling: bool = True,
 ) -> str:
     """`constituents` for bulk work: it takes shared token types, and gives the encoded tree.
 
-    `levels` comes with a constituency parse: a head takes its dependents of a lower level first, so that
-    every given bracket survives.
+    With `levels`, every given bracket survives. A preposition dangles if nothing that it governs is kept.
     """
     dependents: dict[int, list[int]] = {head: [] for head in heads}
     roots: list[int] = []
@@ -65,6 +70,9 @@ def encoded_tree(
         inner += filter(dependents.__contains__, dependents[index])
 
     trees = [token.leaf for token in tokens]
+    for index in [i for i, token in enumerate(tokens) if token.label in _GOVERNING and token.pos == "ADP"]:
+        if drop_dangling and not _governs(index, tokens, dependents):
+            trees[index] = ""
     relations = [
         _role_of_noun(token, [tokens[i] for i in dependents.get(index, ())])
         if token.pos == "VERB" and token.label in _DESCRIBING
@@ -78,7 +86,7 @@ def encoded_tree(
             below = _in_turn(index, below, tokens, dependents)
             if levels:
                 below.sort(key=levels.__getitem__)
-        if tree := token.leaf:
+        if tree := trees[index]:
             for i in below:
                 if i < index:
                     tree = f"{trees[i]}{SYMBOL_SEPARATOR}{tree}{_HEAD_RIGHT[relations[i]]}"
@@ -90,6 +98,16 @@ def encoded_tree(
             relations[index] = Relation.OTHER
     tops = [root for root in roots if trees[root]]
     return _headless(tops, trees, relations, copula=False) if tops else ""
+
+
+def _governs(preposition: int, tokens: Sequence[TokenType], dependents: dict[int, list[int]]) -> bool:
+    """Whether any word after a preposition, and under it, is kept and is not another preposition."""
+    below = [i for i in dependents.get(preposition, ()) if i > preposition or tokens[i].label == "pobj"]
+    for i in below:  # grows as it goes
+        if tokens[i].leaf and tokens[i].pos != "ADP":
+            return True
+        below += dependents.get(i, ())
+    return False
 
 
 def _in_turn(

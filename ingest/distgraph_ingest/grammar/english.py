@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from distgraph_ingest.grammar.lemmatiser import TABLE_KEYS, Lemmatiser, corrected, read_packed
+from distgraph_ingest.grammar.lemmatiser import TABLE_KEYS, Lemmatiser, read_packed
 from distgraph_ingest.grammar.tokens import TokenType, token_type
 from distgraph_ingest.models import DEFAULT_MODEL, fetch_model, is_stock
 
@@ -77,7 +77,8 @@ class English:
             and _is_inflected(pos, attributes.get("MORPH", ""))
         ):
             lemma = self.lemmatiser.lemmas(lower, pos)[0]
-        return Tagged(token_type(form, corrected(form, lemma, pos), pos, tag, label), first_in, second_in)
+        lemma, pos = self.lemmatiser.mended(form, lemma, pos, tag)
+        return Tagged(token_type(form, lemma, pos, tag, label), first_in, second_in)
 
     def _tag_whole(self, form: str, tag: str, label: str) -> Tagged:
         """For a word of a treebank, which may keep a hyphenated word whole and tag every `to` alike."""

@@ -10,6 +10,8 @@ from distgraph_ingest.tree import Relation, Word, encode
 KEPT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "ADP"})
 
 _NOT_IN_A_WORD = re.compile(r"[()/@<>=]")
+_FIGURE_OR_CODE = re.compile(r"(?=.*\d)[^\W_]+(?:[-_.,:][^\W_]+)*|[A-Za-z](?:#|\+\+)")
+_JOINED = re.compile(r"\w[+=]\w")
 
 # The labels of spaCy's English pipelines, which every other scheme is translated into.
 _RELATIONS = {
@@ -40,7 +42,7 @@ _RELATIONS = {
     "acl": Relation.CLAUSE,
     "relcl": Relation.CLAUSE,
 }
-# Universal Dependencies, and the arguments of the TIGER scheme that spaCy's German pipelines use.
+# Universal Dependencies.
 _TRANSLATIONS = {
     "obj": "dobj",
     "iobj": "dative",
@@ -54,9 +56,11 @@ _TRANSLATIONS = {
     "nmod:poss": "poss",
     "compound:prt": "prt",
     "acl:relcl": "relcl",
-    "sb": "nsubj",
-    "oa": "dobj",
-    "da": "dative",
+    "obl:arg": "obl:arg",
+    "obl:mod": "obl:mod",
+    "obj:agent": "agent",
+    "cc:preconj": "preconj",
+    "det:poss": "poss",
 }
 
 
@@ -72,6 +76,21 @@ class TokenType(NamedTuple):
     relation: Relation
 
 
+class Parse(NamedTuple):
+    """A parsed sentence, which starts at a character of its text. A root is its own head.
+
+    `levels` comes with a constituency parse: a head takes its dependents of a lower level first.
+    """
+
+    start: int
+    tokens: list[TokenType]
+    heads: list[int]
+    levels: list[int] | None = None
+
+    def dependents(self, head: int) -> list[int]:
+        return [place for place, own in enumerate(self.heads) if own == head != place]
+
+
 @lru_cache(maxsize=1 << 17)
 def token_type(form: str, lemma: str, pos: str, tag: str, label: str) -> TokenType:
     """`pos` is a Universal tag, `tag` a Penn one where there is one, and `label` the dependency label."""
@@ -79,7 +98,7 @@ def token_type(form: str, lemma: str, pos: str, tag: str, label: str) -> TokenTy
         label = label.partition(":")[0]
     label = _TRANSLATIONS.get(label, label)
     return TokenType(
-        form, lemma, pos, tag, label, _leaf(form, lemma, pos), _RELATIONS.get(label, Relation.OTHER)
+        form, lemma.lower(), pos, tag, label, _leaf(form, lemma, pos), _RELATIONS.get(label, Relation.OTHER)
     )
 
 
@@ -90,9 +109,17 @@ def relabelled(old: TokenType, label: str) -> TokenType:
 
 @lru_cache(maxsize=1 << 16)
 def _leaf(form: str, lemma: str, pos: str) -> str:
-    """Function words, numbers, signs and addresses are dropped."""
-    if pos not in KEPT or not any(map(str.isalpha, lemma)) or _NOT_IN_A_WORD.search(lemma):
+    """Function words, signs, addresses and numbers in words are dropped. Figures and codes are kept, however tagged."""
+    if _JOINED.search(lemma) and not _JOINED.search(form):  # a treebank's analysis into morphemes
+        lemma = lemma.partition("+")[0].replace("=", "")
+    if pos not in KEPT and _FIGURE_OR_CODE.fullmatch(form):
+        lemma, pos = form, "PROPN" if pos != "NUM" and any(map(str.isalpha, form)) else "NUM"
+    elif pos not in KEPT:
         return ""
+    if not any(map(str.isalnum, lemma)) or _NOT_IN_A_WORD.search(lemma):
+        return ""
+    if not any(map(str.isalpha, lemma)):
+        pos = "NUM"
     return encode((Word(_normal(lemma), _normal(form), pos),))
 
 

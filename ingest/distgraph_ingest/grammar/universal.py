@@ -6,16 +6,22 @@ the others. A parse that is in that scheme already comes through unchanged.
 
 from itertools import pairwise
 
-from distgraph_ingest.grammar.tokens import TokenType, relabelled
+from distgraph_ingest.grammar.tokens import Parse, relabelled
 
 _ACTED_ON = frozenset({"case", "cop", "flat", "conj"})
+_BARE = {
+    "obl:arg": "dative",
+    "obl": "npadvmod",
+    "obl:mod": "npadvmod",
+}  # what an oblique is if it has no preposition
 _OF_THE_CLAUSE = frozenset(
     {"nsubj", "csubj", "expl", "aux", "cop", "mark", "advcl", "parataxis", "npadvmod", "discourse"}
 )
 
 
-def reshape(tokens: list[TokenType], heads: list[int]) -> None:
+def reshape(parse: Parse) -> None:
     """Change a sentence's heads and labels in place."""
+    tokens, heads = parse.tokens, parse.heads
     found: dict[str, dict[int, list[int]]] = {label: {} for label in _ACTED_ON}
     for index in [i for i, token in enumerate(tokens) if token.label in _ACTED_ON and heads[i] != i]:
         found[tokens[index].label].setdefault(heads[index], []).append(index)
@@ -48,8 +54,12 @@ def reshape(tokens: list[TokenType], heads: list[int]) -> None:
         for marker in sorted(markers, key=lambda index: abs(index - noun)):
             if tokens[marker].pos == "ADP":
                 label = tokens[promoted.get(noun, noun)].label
-                promote(marker, noun, "prep" if label in ("obl", "nmod") else label, "pobj")
+                if tokens[marker].lemma == "à" and _is_a_recipient(parse, noun):
+                    label = "dative"
+                promote(marker, noun, "prep" if label in (*_BARE, "nmod") else label, "pobj")
                 with_preposition.add(noun)
+    for index in [i for i, token in enumerate(tokens) if token.label in _BARE and token.pos != "ADP"]:
+        tokens[index] = relabelled(tokens[index], _BARE[tokens[index].label])
     for conjuncts in found["conj"].values():  # "in Paris and in Rome" joins the prepositions
         for conjunct in with_preposition.intersection(conjuncts):
             if (previous := heads[promoted[conjunct]]) in with_preposition:
@@ -66,3 +76,11 @@ def reshape(tokens: list[TokenType], heads: list[int]) -> None:
             joins_clause = token.label == "conj" and (token.pos == "VERB" or index in clauses)
             if token.label in _OF_THE_CLAUSE or index < copula < predicate or joins_clause:
                 heads[index] = copula
+
+
+def _is_a_recipient(parse: Parse, noun: int) -> bool:
+    """French `à` is both "to" and "at". Where a treebank does not say which, a name with no object is a place."""
+    token, verb = parse.tokens[noun], parse.heads[noun]
+    if token.label != "obl" or parse.tokens[verb].pos != "VERB":
+        return token.label == "obl:arg"
+    return token.pos == "NOUN" or any(parse.tokens[each].label == "dobj" for each in parse.dependents(verb))

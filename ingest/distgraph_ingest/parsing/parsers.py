@@ -3,18 +3,23 @@
 import threading
 import unicodedata
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
+from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from distgraph_ingest.errors import InputError
 from distgraph_ingest.grammar.dependencies import RULES_VERSION
 from distgraph_ingest.grammar.english import english
 from distgraph_ingest.grammar.lemmatiser import Lemmatiser
+from distgraph_ingest.grammar.sentences import Voice, encoded_trees
 from distgraph_ingest.models import DEFAULT_MODEL, fetch_model, is_at_hand, is_stock, model_name, weights_name
 from distgraph_ingest.tree import decode, words
 
 if TYPE_CHECKING:
-    from distgraph_ingest.parsing.spacy_parser import Parsed, SpacyParser
+    from distgraph_ingest.parsing.spacy_parser import SpacyParser
+
+Parsed = list[tuple[int, str]]  # where each sentence of a text starts, and its encoded tree
 
 PARSERS = ("spacy", "benepar")
 
@@ -62,18 +67,24 @@ def without_rules(name: str) -> str:
     return name.rpartition(" rules-")[0]
 
 
-def parse_texts(texts: Sequence[str], choice: ParserChoice, *, split: bool = True) -> list["Parsed"]:
-    """Where each sentence of each clean text starts, and its encoded tree. Unless `split`, a text is a sentence."""
+def parse_texts(
+    texts: Sequence[str], choice: ParserChoice, *, split: bool = True, voices: Sequence[Voice] = ()
+) -> list[Parsed]:
+    """The sentences of each clean text. Unless `split`, a text is one. With no language, a voice has the model's."""
     if not texts:
         return []
     name = parser_name(choice)
     with _lock:
         if name not in _loaded:
             _loaded[name] = _load(choice)
-        parsed = _loaded[name].parse(texts, split)
+        parsed, language = _loaded[name].parse(texts, split), _loaded[name].nlp.lang or ""
         if _loaded[name].strings() > _MAX_STRINGS:
             del _loaded[name]
-    return parsed
+    found = []
+    for parses, voice in zip(parsed, voices or repeat(Voice()), strict=False):
+        trees = encoded_trees(parses, Voice(voice.speaker, voice.language or language))
+        found.append([(parse.start, tree) for parse, tree in zip(parses, trees, strict=True)])
+    return found
 
 
 def lemmas(word: str, choice: ParserChoice) -> list[str]:
@@ -110,4 +121,8 @@ def _load(choice: ParserChoice) -> "SpacyParser":
         return BeneparParser(nlp, choice.model or _BENEPAR_MODEL)
     if model_name(choice.pipeline) == _FAST_PIPELINE:
         return FastParser(nlp, english(choice.pipeline))
-    return SpacyParser(nlp)
+    # A customised English pipeline still has the tables, unless it was given another lemmatiser.
+    with suppress(OSError, KeyError):
+        if nlp.lang == "en":
+            return SpacyParser(nlp, Lemmatiser(fetch_model(choice.pipeline)))
+    return SpacyParser(nlp, None)

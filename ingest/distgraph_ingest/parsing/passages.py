@@ -8,6 +8,7 @@ from typing import NamedTuple
 from distgraph_ingest.cleaning.plain import Plain
 from distgraph_ingest.cleaning.stretches import Span, stretches
 from distgraph_ingest.document import Kind, Passage, Sentence, written_spans
+from distgraph_ingest.grammar.sentences import Voice
 from distgraph_ingest.parsing.parsers import ParserChoice, dictionary, parse_texts
 from distgraph_ingest.reading.documents import text_document
 
@@ -22,6 +23,7 @@ class Unparsed(NamedTuple):
     text: str
     kind: Kind
     split: bool
+    voice: Voice
 
 
 def parse_passages(passages: Sequence[Unparsed], choice: ParserChoice) -> list[tuple[str, str]]:
@@ -32,15 +34,26 @@ def parse_passages(passages: Sequence[Unparsed], choice: ParserChoice) -> list[t
             (span, Plain(text[span[0] : span[1]], is_word))
             for span in (stretches(text, kind) if split else [(0, len(text))])
         ]
-        for text, kind, split in passages
+        for text, kind, split, _ in passages
     ]
     parsed = {}
     for split in (True, False):
-        owns = (own for passage, own in zip(passages, plains, strict=True) if passage.split == split)
-        texts = [plain.text for own in owns for _, plain in own if _LETTER.search(plain.text)]
-        parsed[split] = iter(parse_texts(texts, choice, split=split))
+        owns = (
+            (passage, own) for passage, own in zip(passages, plains, strict=True) if passage.split == split
+        )
+        texts = [
+            (plain.text, passage.voice)
+            for passage, own in owns
+            for _, plain in own
+            if _LETTER.search(plain.text)
+        ]
+        parsed[split] = iter(
+            parse_texts(
+                [text for text, _ in texts], choice, split=split, voices=[voice for _, voice in texts]
+            )
+        )
     results = []
-    for (text, kind, split), own in zip(passages, plains, strict=True):
+    for (text, kind, split, _), own in zip(passages, plains, strict=True):
         found: list[tuple[Span, str]] = []
         for span, plain in own:
             sentences = next(parsed[split]) if _LETTER.search(plain.text) else []
@@ -52,10 +65,10 @@ def parse_passages(passages: Sequence[Unparsed], choice: ParserChoice) -> list[t
     return results
 
 
-def unparsed(passage: Passage, format: str) -> Unparsed:
+def unparsed(passage: Passage, format: str, voice: Voice) -> Unparsed:
     """A title, a heading and each line of the format `lines` is one sentence."""
     return Unparsed(
-        passage.text, passage.kind, format != "lines" and passage.kind not in ("title", "heading")
+        passage.text, passage.kind, format != "lines" and passage.kind not in ("title", "heading"), voice
     )
 
 
@@ -65,7 +78,7 @@ def parse_text(text: str, choice: ParserChoice) -> list[Sentence]:
     sentences = []
     for start in range(0, len(passages), _BATCH):
         batch = passages[start : start + _BATCH]
-        results = parse_passages([unparsed(passage, "prose") for passage in batch], choice)
+        results = parse_passages([unparsed(passage, "prose", Voice()) for passage in batch], choice)
         for passage, (spans, trees) in zip(batch, results, strict=True):
             sentences += passage._replace(spans=spans, trees=trees).sentences()
     return [sentence for sentence in sentences if sentence.tree]

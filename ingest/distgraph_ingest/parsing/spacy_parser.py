@@ -1,7 +1,8 @@
 """Parse with any spaCy pipeline that has a dependency parser, using only spaCy's public interface."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +11,21 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Span
 
+from distgraph_ingest.cleaning.case import ordinary_case
 from distgraph_ingest.errors import ParserError
-from distgraph_ingest.grammar.dependencies import encoded_tree
 from distgraph_ingest.grammar.hyphens import rejoin
-from distgraph_ingest.grammar.lemmatiser import corrected
-from distgraph_ingest.grammar.tokens import TokenType, token_type
+from distgraph_ingest.grammar.languages import CLOSED_CLASSES
+from distgraph_ingest.grammar.lemmatiser import Lemmatiser
+from distgraph_ingest.grammar.people import is_first_name
+from distgraph_ingest.grammar.tiger import reshape_tiger
+from distgraph_ingest.grammar.tokens import Parse, token_type
 from distgraph_ingest.grammar.universal import reshape
-
-Parsed = list[
-    tuple[int, str]
-]  # where each sentence of a text starts, and its encoded tree, which may be empty
+from distgraph_ingest.parsing.generic import rewording
 
 # The models know "he's" and not "he’s". One character stands for one, so offsets still fit the original.
 _PLAIN = str.maketrans("‘’ʼ“”‐‑", "'''\"\"--")
 _DASH = r"""[.,;:!?'")\]]{0,3}(?:--+|—)['"(\[]{0,3}"""
+_CODE = r"(?=[A-Za-z\d]*\d)(?=\d*[A-Za-z])[A-Za-z\d]+$|[A-Za-z](?:#|\+\+)$"  # 5G, K204T, C#
 
 
 def load_pipeline(folder: Path) -> Language:
@@ -36,6 +38,7 @@ def load_pipeline(folder: Path) -> Language:
         raise ParserError(f"the model in {folder} has no dependency parser; choose a pipeline that has one")
     if nlp.lang == "en" and isinstance(nlp.tokenizer, Tokenizer):
         _split_at_dashes(nlp)
+        _keep_codes_whole(nlp)
     return nlp
 
 
@@ -49,50 +52,89 @@ def _split_at_dashes(nlp: Language) -> None:
     rules.infix_finditer = re.compile(f"{_DASH}|{rules.infix_finditer.__self__.pattern}").finditer
 
 
+def _keep_codes_whole(nlp: Language) -> None:
+    """spaCy takes the end of a code for a unit or a sign, and `id` for "I'd"."""
+    rules: Any = nlp.tokenizer
+    rules.token_match = rules.token_match or re.compile(_CODE).match
+    if rules.suffix_search:  # a full stop after one capital is otherwise taken for an initial's
+        rules.suffix_search = re.compile(rf"(?<=\d[A-Z])\.$|{rules.suffix_search.__self__.pattern}").search
+    rules.rules = {text: pieces for text, pieces in rules.rules.items() if text.lower() != "id"}
+
+
 class SpacyParser:
-    """The plain path, which is also the twin that tests hold the fast one to."""
+    """The plain path, which is also the twin that tests hold the fast one to. An English one has a `lemmatiser`."""
 
-    def __init__(self, nlp: Language) -> None:
+    def __init__(self, nlp: Language, lemmatiser: Lemmatiser | None) -> None:
         self.nlp = nlp
-        self._universal = any("obj" in labels for labels in nlp.pipe_labels.values())
+        self._lemmatiser = lemmatiser
+        labels = {label for own in nlp.pipe_labels.values() for label in own}
+        self._reshape = reshape if "obj" in labels else reshape_tiger if "sb" in labels else None
+        self._is_ordinary = lru_cache(maxsize=1 << 16)(self._knows)
 
-    def parse(self, texts: Sequence[str], split: bool) -> list[Parsed]:
+    def parse(self, texts: Sequence[str], split: bool) -> list[list[Parse]]:
         """The sentences of each text. Unless `split`, a text is one sentence."""
-        docs = self.nlp.pipe(self.tokenise(texts, split), batch_size=64)
-        return [list(self._sentences(doc)) for doc in docs]
+        parsed = self.analyse(self.tokenise(texts, split))
+        if self._lemmatiser:
+            self._find_clauses(parsed, self._lemmatiser)
+        return parsed
 
     def tokenise(self, texts: Sequence[str], split: bool) -> list[Doc]:
         """Unless `split`, the parser is forbidden to start a second sentence."""
-        docs = [self.nlp.make_doc(text if text.isascii() else text.translate(_PLAIN)) for text in texts]
-        if not split:
-            for doc in docs:
-                for word in doc[1:]:
-                    word.is_sent_start = False
-        return docs
+        texts = [text if text.isascii() else text.translate(_PLAIN) for text in texts]
+        if self._lemmatiser:
+            texts = [ordinary_case(text, self._is_ordinary) for text in texts]
+        docs = list(map(self.nlp.make_doc, texts))
+        return docs if split else list(map(_unsplit, docs))
 
-    def tree(self, tokens: list[TokenType], heads: list[int], spaces: Sequence[int]) -> str:
-        """The encoded tree of one parsed sentence."""
-        rejoin(tokens, heads, spaces)
-        if self._universal:
-            reshape(tokens, heads)
-        return encoded_tree(tokens, heads)
+    def analyse(self, docs: list[Doc]) -> list[list[Parse]]:
+        """Tag and parse."""
+        return [list(map(self._read, doc.sents)) for doc in self.nlp.pipe(docs, batch_size=64)]
+
+    def shaped(self, parse: Parse, spaces: Sequence[int]) -> Parse:
+        """A sentence as the pipeline gave it, in the scheme that our trees follow."""
+        rejoin(parse.tokens, parse.heads, spaces)
+        if self._reshape:
+            self._reshape(parse)
+        return parse
 
     def strings(self) -> int:
         """How many strings the pipeline has met. It never forgets one."""
         return len(self.nlp.vocab.strings)
 
-    def _sentences(self, doc: Doc) -> Iterator[tuple[int, str]]:
-        for span in doc.sents:
-            yield span.start_char, self.tree(*_read_span(span), [bool(word.whitespace_) for word in span])
+    def _knows(self, word: str) -> bool:
+        """Whether ordinary text has a word in lower case."""
+        return word in CLOSED_CLASSES or bool(
+            self._lemmatiser and self._lemmatiser.knows(word) and not is_first_name(word)
+        )
+
+    def _find_clauses(self, parsed: list[list[Parse]], lemmatiser: Lemmatiser) -> None:
+        """Parse again each sentence that has a `rewording`."""
+        tried = [
+            (parses, at, other)
+            for parses in parsed
+            for at, parse in enumerate(parses)
+            if (other := rewording(parse, lemmatiser))
+        ]
+        docs = [_unsplit(Doc(self.nlp.vocab, other.words)) for *_, other in tried]
+        for (parses, at, other), found in zip(tried, self.analyse(docs) if docs else [], strict=True):
+            if len(found) == 1 and (better := other.restored(found[0])):
+                parses[at] = better._replace(start=parses[at].start)
+
+    def _read(self, span: Span) -> Parse:
+        """A word whose head lies outside its sentence is a root."""
+        tokens = []
+        for word in span:
+            lemma, pos = word.lemma_ or word.text, word.pos_
+            if self._lemmatiser:
+                lemma, pos = self._lemmatiser.mended(word.text, lemma, pos, word.tag_)
+            tokens.append(token_type(word.text, lemma, pos, word.tag_, word.dep_))
+        heads = [
+            (word.head.i if span.start <= word.head.i < span.end else word.i) - span.start for word in span
+        ]
+        return self.shaped(Parse(span.start_char, tokens, heads), [bool(word.whitespace_) for word in span])
 
 
-def _read_span(span: Span) -> tuple[list[TokenType], list[int]]:
-    """The tokens of a sentence, and their heads. A word whose head lies outside it is a root."""
-    lemmas = [word.lemma_ or word.text for word in span]
-    if span.vocab.lang == "en":
-        lemmas = [corrected(word.text, lemma, word.pos_) for word, lemma in zip(span, lemmas, strict=True)]
-    tokens = [
-        token_type(w.text, lemma, w.pos_, w.tag_, w.dep_) for w, lemma in zip(span, lemmas, strict=True)
-    ]
-    heads = [word.head.i if span.start <= word.head.i < span.end else word.i for word in span]
-    return tokens, [head - span.start for head in heads]
+def _unsplit(doc: Doc) -> Doc:
+    for word in doc[1:]:
+        word.is_sent_start = False
+    return doc

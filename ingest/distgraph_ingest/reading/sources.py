@@ -8,6 +8,7 @@ from pathlib import Path
 
 from distgraph_ingest.document import Document, Header
 from distgraph_ingest.errors import InputError, NotProseError
+from distgraph_ingest.grammar.languages import language_code
 from distgraph_ingest.reading.detection import detect, page_encoding
 from distgraph_ingest.reading.documents import (
     BINARY_FORMATS,
@@ -35,7 +36,7 @@ FORMATS = (*TEXT_FORMATS, *BINARY_FORMATS, *ROW_FORMATS)
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How to read files. `id` and `title` are for a single file; `metadata` goes on every document."""
+    """How to read files. `id` and `title` are for a single file; `metadata` and `language` go on every document."""
 
     format: str | None = None
     encoding: str = "utf-8"
@@ -45,6 +46,7 @@ class ReadOptions:
     id: str | None = None
     title: str | None = None
     metadata: Metadata | None = None
+    language: str | None = None
 
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):
@@ -53,6 +55,10 @@ class ReadOptions:
         checked_id(self.id)
         checked_title(self.title)
         encoded_metadata(self.metadata)
+        if self.language is not None:
+            if not language_code(str(self.language)):
+                raise InputError(f'the language "{self.language}" is not known; choose en, fr, de or es')
+            object.__setattr__(self, "metadata", {**(self.metadata or {}), "language": self.language})
 
     @property
     def columns(self) -> Columns:

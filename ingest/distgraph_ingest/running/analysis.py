@@ -10,6 +10,7 @@ from distgraph_ingest.errors import InputError, place
 from distgraph_ingest.formats.given import GIVEN_FORMATS
 from distgraph_ingest.grammar.dependencies import RULES_VERSION
 from distgraph_ingest.grammar.english import english
+from distgraph_ingest.grammar.sentences import Voice
 from distgraph_ingest.parsing.parsers import ParserChoice, parser_name
 from distgraph_ingest.parsing.passages import parse_passages, unparsed
 from distgraph_ingest.tree import SYMBOL_SEPARATOR, encode
@@ -30,17 +31,18 @@ class Piece(NamedTuple):
     format: str
     origin: str
     passages: list[Passage]
+    voice: Voice
 
     def __reduce__(self) -> tuple[object, ...]:  # plain tuples go to another process several times faster
-        return _piece, (self.format, self.origin, list(map(tuple, self.passages)))
+        return _piece, (self.format, self.origin, list(map(tuple, self.passages)), self.voice)
 
     def analysed(self, analyses: list[Analysis]) -> list[Passage]:
         """Its passages, with what `analyse_pieces` made of them."""
         return [_passage(own[:5] + found) for own, found in zip(self.passages, analyses, strict=True)]
 
 
-def _piece(format: str, origin: str, passages: list[tuple[object, ...]]) -> Piece:
-    return Piece(format, origin, list(map(_passage, passages)))
+def _piece(format: str, origin: str, passages: list[tuple[object, ...]], voice: Voice) -> Piece:
+    return Piece(format, origin, list(map(_passage, passages)), voice)
 
 
 def analyser_name(format: str, choice: ParserChoice) -> str:
@@ -53,25 +55,26 @@ def analyser_name(format: str, choice: ParserChoice) -> str:
 def analyse_pieces(pieces: list[Piece], choice: ParserChoice) -> list[list[Analysis] | InputError]:
     """The analyses of each piece, or what is wrong with it. The pieces share the parser's batches."""
     prose = [
-        unparsed(own, piece.format)
+        unparsed(own, piece.format, piece.voice)
         for piece in pieces
         if piece.format not in GIVEN_FORMATS
         for own in piece.passages
     ]
     parsed = ((own.text, *found) for own, found in zip(prose, parse_passages(prose, choice), strict=True))
     return [
-        _read_given(piece, _reader(piece.format, choice))
+        _read_given(piece, _reader(piece, choice))
         if piece.format in GIVEN_FORMATS
         else list(islice(parsed, len(piece.passages)))
         for piece in pieces
     ]
 
 
-def _reader(format: str, choice: ParserChoice) -> _Reader:
-    if format == "penn":
-        return partial(read_penn, rules=english(choice.pipeline))
-    readers: dict[str, _Reader] = {"trees": _tree, "tokens": _tokens, "conllu": read_conllu}
-    return readers[format]
+def _reader(piece: Piece, choice: ParserChoice) -> _Reader:
+    if piece.format == "penn":
+        return partial(read_penn, rules=english(choice.pipeline), speaker=piece.voice.speaker)
+    if piece.format == "conllu":
+        return partial(read_conllu, voice=piece.voice)
+    return _tree if piece.format == "trees" else _tokens
 
 
 def _read_given(piece: Piece, read: _Reader) -> list[Analysis] | InputError:

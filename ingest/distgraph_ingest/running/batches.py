@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -14,14 +15,19 @@ from distgraph_ingest.document import Document, Header, Passage
 from distgraph_ingest.errors import DistgraphError, InputError, excerpt, place
 from distgraph_ingest.formats.given import GIVEN_FORMATS
 from distgraph_ingest.formats.prose import ends_a_sentence
+from distgraph_ingest.grammar.languages import UNKNOWN_LANGUAGE, language_code
+from distgraph_ingest.grammar.sentences import Voice
 from distgraph_ingest.parsing.parsers import ParserChoice
 from distgraph_ingest.running.analysis import Piece, analyser_name
 from distgraph_ingest.spool import Spool, spooled
+from distgraph_ingest.treebanks.conllu import conllu_language
 
 # Work is counted in characters of prose under spaCy. A task takes a fraction of a second.
 TASK_WORK = 64_000
 _TASK_PASSAGES = 4000
 _TASK_DOCUMENTS = 1000
+_SAMPLE = 200  # sentences that tell a language
+_NAME = 4  # words of a speaker's name
 _NOTICES = 10  # a document
 
 Held = Callable[[list[Header]], Collection[str]]  # the ids of those that the store has, with the same digest
@@ -145,11 +151,13 @@ class Packer:
     def _pieces(self, document: Document, digest: Callable[[bytes], None]) -> Iterator[Piece]:
         """At least one piece, each of which has gone into the digest."""
         room = TASK_WORK / self._rate(document.header.format)
-        piece = Piece(document.header.format, document.origin, [])
+        passages = iter(document.passages)
+        opening = list(islice(passages, _SAMPLE))
+        piece = Piece(document.header.format, document.origin, [], self._voice(document, opening))
         size = 0
         told: set[int] = set()
         last = None
-        for passage in document.passages:
+        for passage in chain(opening, passages):
             if size >= room or len(piece.passages) == _TASK_PASSAGES:
                 yield _digested(piece, digest)
                 piece, size = piece._replace(passages=[]), 0
@@ -159,6 +167,20 @@ class Packer:
                 self._report_a_broken_sentence(document, last, told)
             last = passage
         yield _digested(piece, digest)
+
+    def _voice(self, document: Document, opening: list[Passage]) -> Voice:
+        """Metadata names the speaker, and may name the language. A treebank otherwise shows its own."""
+        header = document.header
+        stated = json.loads(header.metadata) if header.metadata != "{}" else {}
+        speaker, language = (
+            value if isinstance(value := stated.get(key), str) else "" for key in ("speaker", "language")
+        )
+        code = language_code(language)
+        if header.format == "conllu" and not code:
+            code = "" if language else conllu_language(passage.text for passage in opening)
+            if not code and opening:
+                self._notify(f"{document.origin or 'the text'}: {UNKNOWN_LANGUAGE}")
+        return Voice(" ".join(re.findall(r"[^\W_]+(?:[-_.'][^\W_]+)*", speaker.lower())[:_NAME]), code)
 
     def _report_a_broken_sentence(self, document: Document, cut: Passage, told: set[int]) -> None:
         if cut.kind == "paragraph" and cut.line not in told and not ends_a_sentence(cut.text):

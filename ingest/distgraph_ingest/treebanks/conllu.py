@@ -1,22 +1,31 @@
 """Read CoNLL-U, in any language. The lemmas, parts of speech and dependencies are the file's own."""
 
 import re
+from collections.abc import Iterable
 
 from distgraph_ingest.errors import InputError, excerpt
-from distgraph_ingest.grammar.dependencies import check_length, encoded_tree
+from distgraph_ingest.grammar.dependencies import check_length
 from distgraph_ingest.grammar.hyphens import rejoin
-from distgraph_ingest.grammar.tokens import TokenType, token_type
+from distgraph_ingest.grammar.languages import language_of
+from distgraph_ingest.grammar.sentences import Voice, encoded_trees
+from distgraph_ingest.grammar.tokens import Parse, TokenType, token_type
 from distgraph_ingest.grammar.universal import reshape
 
 _UNIVERSAL_TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SPACE SYM VERB X".split()  # noqa: SIM905
 )
 _TEXT = re.compile(r"^#\s*text\s*=(.*)", re.MULTILINE)
+_FORM = re.compile(r"^\d+\t([^\t\n]+)", re.MULTILINE)
 _RANGE = re.compile(r"(\d+)-(\d+)")
 _EMPTY_NODE = re.compile(r"\d+\.\d+")
 
 
-def read_conllu(block: str) -> list[tuple[str, str]]:
+def conllu_language(blocks: Iterable[str]) -> str:
+    """The code of the language of some sentences, or "" if it is none that we know."""
+    return language_of(form for block in blocks for form in _FORM.findall(block))
+
+
+def read_conllu(block: str, voice: Voice) -> list[tuple[str, str]]:
     """The text and encoded tree of one sentence."""
     lines = block.split("\n")
     rows = [line.split("\t") for line in lines if line[0] != "#"]
@@ -46,8 +55,8 @@ def read_conllu(block: str) -> list[tuple[str, str]]:
     _check_rooted(heads)
     if "-" in forms:
         rejoin(tokens, heads, ["SpaceAfter=No" not in note for note in notes])
-    reshape(tokens, heads)
-    tree = encoded_tree(tokens, heads)
+    reshape(parse := Parse(0, tokens, heads))
+    (tree,) = encoded_trees([parse], voice)
     given = _TEXT.search(block)
     return [(" ".join((given[1] if given else _surface(rows)).split()), tree)]
 

@@ -8,9 +8,11 @@ import re
 from functools import lru_cache
 
 from distgraph_ingest.errors import InputError, excerpt
-from distgraph_ingest.grammar.dependencies import MAX_TOKENS, check_length, encoded_tree
+from distgraph_ingest.grammar.dependencies import MAX_TOKENS, check_length
 from distgraph_ingest.grammar.english import English
 from distgraph_ingest.grammar.hyphens import rejoin
+from distgraph_ingest.grammar.sentences import Voice, encoded_trees
+from distgraph_ingest.grammar.tokens import Parse
 from distgraph_ingest.treebanks.head_rules import headed
 
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
@@ -25,8 +27,14 @@ _INDEX = re.compile(r"[-=]\d+|\|.*")
 _LOOSE_SPACE = re.compile(r" (?:(?=[.,;:!?%)\]}]|n't|'(?:s|re|ve|ll|d|m|')?(?: |$))|(?<=[(\[{$`] ))")
 
 
-def read_penn(text: str, rules: English) -> list[tuple[str, str]]:
+def read_penn(text: str, rules: English, speaker: str = "") -> list[tuple[str, str]]:
     """The text and encoded tree of each bracketed sentence."""
+    voice = Voice(speaker, "en")
+    return [(sentence, encoded_trees([parse], voice)[0]) for sentence, parse in penn_parses(text, rules)]
+
+
+def penn_parses(text: str, rules: English) -> list[tuple[str, Parse]]:
+    """The text and parse of each."""
     before, *openings = text.split("(")
     if before.strip():
         raise InputError(f'"{excerpt(before.strip())}" is outside any bracket')
@@ -98,7 +106,7 @@ def _read_opening(text: str) -> tuple[str, str, str, int]:
 
 def _sentence(
     rules: English, forms: list[str], tags: list[str], heads: list[int], labels: list[str], levels: list[int]
-) -> list[tuple[str, str]]:
+) -> list[tuple[str, Parse]]:
     tokens = rules.in_context(list(map(rules.whole, forms, tags, labels)))
     text = _LOOSE_SPACE.sub("", " ".join(forms)).replace("``", '"').replace("''", '"')
     unknown = [token.tag for token in tokens if not token.pos and token.form.isalpha()]
@@ -112,4 +120,4 @@ def _sentence(
     if "HYPH" in tags:
         rejoin(tokens, heads, ["HYPH" not in tags[i : i + 2] for i in range(len(tags))])
         text = text.replace(" - ", "-")
-    return [(text, encoded_tree(tokens, heads, levels))]
+    return [(text, Parse(0, tokens, heads, levels))]

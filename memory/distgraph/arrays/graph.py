@@ -1,7 +1,7 @@
 """One state of a memory, as tables of counts. Measures are pure functions of this value."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -54,7 +54,13 @@ class Graph:
     corpus: Corpus
     drift: int = 0  # symbols added or removed since the tables were built
     is_intact: Callable[[], bool] = field(default=lambda: True)  # not if its mapped file has been written to
+    denies: bool = False  # whether roles are read from the links that the text negates
     memo: Memo = field(default_factory=Memo, init=False, repr=False)
+
+    @cached_property
+    def denying(self) -> "Graph":
+        """The same state, as a negated query sees it."""
+        return replace(self, denies=True)
 
     @cached_property
     def settings(self) -> Settings:

@@ -29,7 +29,7 @@ from distgraph.arrays.types import Offsets
 from distgraph.changes import Head
 
 # Raise the number whenever a table comes to be counted differently.
-_LAYOUT = ["distgraph arrays", 3, *TABLES]
+_LAYOUT = ["distgraph arrays", 4, *TABLES]
 _ALIGNMENT = 64
 
 

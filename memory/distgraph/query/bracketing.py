@@ -6,9 +6,10 @@ readily one follows another in a short English phrase, then decides the tree.
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from distgraph.query.english import PREPOSITIONS
 from distgraph_ingest.grammar.dependencies import Token, constituents
+from distgraph_ingest.grammar.languages import PREPOSITIONS
 from distgraph_ingest.tree import Tree, Word
 
 _TAGS = ("NOUN", "VERB", "ADJ", "ADV", "ADP")
@@ -22,14 +23,26 @@ _NEXT = {
     "ADP": (1, 0.05, 1, 0.1, 0.1, 0.2),
 }
 _SECOND_VERB = 0.05
-_NO_VERB = 0.1  # for three words or more
+_NO_VERB = 0.1  # for three words or more, or a source that has a role
 
 
-def bracket(words: Sequence[str], tag_counts: Sequence[Mapping[str, int]]) -> Tree:
-    """The tree of these words, with heads and relations."""
-    tags = _likeliest_tags(
-        [_tag_shares(word, counts) for word, counts in zip(words, tag_counts, strict=True)]
-    )
+class Choice(NamedTuple):
+    """A word that a token may be, how often that has had each tag, and what it counts against the token's others."""
+
+    word: str
+    tags: Mapping[str, int]
+    weight: float
+
+
+def bracket(choices: Sequence[Sequence[Choice]], wants_a_verb: bool) -> Tree:
+    """The tree of some tokens, with heads and relations. Each is whichever of its choices best fits its place."""
+    # For each token and tag: the best of its choices, and how well that fits.
+    fits = [
+        [max(column, key=lambda fit: fit[0]) for column in zip(*map(_fits, own), strict=True)]
+        for own in choices
+    ]
+    tags = _likeliest_tags([[share for share, _ in own] for own in fits], wants_a_verb or len(choices) > 2)
+    words = [own[_TAGS.index(tag)][1] for own, tag in zip(fits, tags, strict=True)]
     # The words are literal, so stand-ins go through the rules that would lower or drop them.
     tokens = [
         Token("w", "w", tag, "", *link) for tag, link in zip(tags, _dependencies(words, tags), strict=True)
@@ -38,14 +51,22 @@ def bracket(words: Sequence[str], tag_counts: Sequence[Mapping[str, int]]) -> Tr
     return tuple(next(leaves) if isinstance(symbol, Word) else symbol for symbol in constituents(tokens))
 
 
-def _tag_shares(word: str, counts: Mapping[str, int]) -> list[float]:
-    seen = [counts.get(tag, 0) + (counts.get("PROPN", 0) if tag == "NOUN" else 0) for tag in _TAGS]
+def _fits(choice: Choice) -> list[tuple[float, str]]:
+    """How readily a word is each of `_TAGS`. Names and figures count as nouns."""
+    word, counts, weight = choice
+    seen = [
+        counts.get(tag, 0) + (tag == "NOUN") * (counts.get("PROPN", 0) + counts.get("NUM", 0))
+        for tag in _TAGS
+    ]
     prior = (0.01, 0.01, 0.01, 0.01, 1) if word in PREPOSITIONS else (0.1, 0.1, 0.02, 0.01, 0.001)
     whole = sum(seen) + sum(prior)
-    return [(count + extra) / whole + 0.02 * extra for count, extra in zip(seen, prior, strict=True)]
+    return [
+        (weight * ((count + extra) / whole + 0.02 * extra), word)
+        for count, extra in zip(seen, prior, strict=True)
+    ]
 
 
-def _likeliest_tags(shares: list[list[float]]) -> list[str]:
+def _likeliest_tags(shares: list[list[float]], wants_a_verb: bool) -> list[str]:
     """Viterbi, over the last tag and whether there has been a verb."""
     best: dict[tuple[str, bool], tuple[float, list[str]]] = {("", False): (0.0, [])}
     for word in shares:
@@ -57,7 +78,7 @@ def _likeliest_tags(shares: list[list[float]]) -> list[str]:
                 state = tag, has_verb or tag == "VERB"
                 best[state] = max(best.get(state, candidate), candidate)
     return max(
-        (score + math.log(_NEXT[last][-1] * (1 if has_verb or len(tags) < 3 else _NO_VERB)), tags)
+        (score + math.log(_NEXT[last][-1] * (1 if has_verb or not wants_a_verb else _NO_VERB)), tags)
         for (last, has_verb), (score, tags) in best.items()
     )[1]
 

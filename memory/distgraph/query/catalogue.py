@@ -11,13 +11,13 @@ from distgraph.errors import DamagedError, InputError
 from distgraph.options import check_range
 from distgraph.query.cost import WHOLE_GRAPH
 from distgraph.query.filters import Condition, Where, matches, read_filter
-from distgraph.results.documents import ParsedSentence, StoredDocument, StoredPassage
+from distgraph.results.documents import Link, ParsedSentence, StoredDocument, StoredPassage
 from distgraph.results.notebook import Page
 from distgraph.stores.base import Record, Store, missing
-from distgraph_ingest.document import Passage
+from distgraph_ingest.document import Passage, Sentence
 from distgraph_ingest.reading.files import is_text
 from distgraph_ingest.reading.sources import resolved
-from distgraph_ingest.tree import bracketed, decode
+from distgraph_ingest.tree import Join, bracketed, decode, fold
 
 _MOST = 2**53
 
@@ -110,10 +110,23 @@ def sentences(store: Store, record: Record) -> Iterator[ParsedSentence]:
     """Every sentence of a document, those of its title and headings too."""
     for passage in _passages(store, record):
         try:
-            found = [ParsedSentence(text, bracketed(decode(tree))) for _, text, tree in passage.sentences()]
+            found = list(map(parsed, passage.sentences()))
         except (ValueError, IndexError) as error:
             raise DamagedError(store.address, "a tree is malformed") from error
         yield from found
+
+
+def parsed(sentence: Sentence) -> ParsedSentence:
+    tree, links = decode(sentence.tree), []
+
+    def joined(left: str, right: str, how: Join) -> str:
+        head, dependent = (right, left) if how.head_is_right else (left, right)
+        if how.relation:
+            links.append(Link(head, str(how.relation), dependent))
+        return head
+
+    fold(tree, lambda word: word.text, joined)
+    return ParsedSentence(sentence.text, bracketed(tree), links)
 
 
 def _passages(store: Store, record: Record, after: int = 0) -> Iterator[Passage]:

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 _PORTION = 5000  # pairs of words: enough to share work and keep every core busy
 _FEW = 8  # pairs
-_UNREAD = Reading((), "", [], 0)
+_UNREAD = Reading((), "", [], 0, [])
 
 
 class Question(NamedTuple):
@@ -38,6 +38,7 @@ class Measured(NamedTuple):
     log_score: float
     log_activation: float
     distance: int | None
+    notes: Sequence[str] = ()
 
 
 Measuring = Callable[[Sequence[Pair], Options], Sequence[Measured | LimitError]]
@@ -65,12 +66,19 @@ def questions(pairs: Iterable[Any], options: Options) -> list[Question]:
 def measure_pairs(graph: "Graph", pairs: Sequence[Pair], options: Options) -> list[Measured]:
     """Measure pairs on held arrays."""
     from distgraph.measures.activation.formula import arrivals
+    from distgraph.query.caveats import caveats
 
     arrived = arrivals(graph, pairs, options)
     if options.measure == "activation":
         return [Measured(arrival.log_activation, *arrival) for arrival in arrived]
     scores = scorer(options.measure).log_scores(graph, pairs, options)
-    return [Measured(score, *arrival) for score, arrival in zip(scores, arrived, strict=True)]
+    notes = (
+        caveats(graph, *pair, options.measure) if len(pair.source) + len(pair.target) > 2 or pair.role else ()
+        for pair in pairs
+    )
+    return [
+        Measured(score, *arrival, own) for score, arrival, own in zip(scores, arrived, notes, strict=True)
+    ]
 
 
 def answer(
@@ -82,11 +90,10 @@ def answer(
     try:
         for number, question in enumerate(asked, 1):
             where = f" of pair {number}" if len(asked) > 1 else ""
-            source = reader.read(question.source, f"source{where}")
-            target = reader.read(question.target, f"target{where}")
+            source, target = reader.pair(*question, where)
             budget.spend(pair_cost(source.tree, target.tree, options))
             results.append(_unscored(reader, question, source, target, options))
-            if not results[-1].unknown:
+            if source.tree and target.tree and not results[-1].unknown:
                 waiting.append((Pair(source.tree, target.tree, question.role), results[-1]))
         for portion in _portions(waiting, options):
             budget.check()
@@ -95,11 +102,13 @@ def answer(
             ):
                 _record(result, measured)
     except CutShortError as error:
+        unanswered = len(asked) - len(results)
         results += [
             _unscored(reader, question, _UNREAD, _UNREAD, options) for question in asked[len(results) :]
         ]
-        for result in results:
-            if result.score is None and not result.unknown:
+        unread = results[len(results) - unanswered :] if unanswered else []
+        for result in [*(result for _, result in waiting), *unread]:
+            if result.score is None:
                 result.cut_short = str(error)
     return results
 
@@ -115,8 +124,7 @@ def answer_each(
                 pair[0], pair[1], replace(options, role=pair[2]).role if pair[2] else options.role
             )
             with suppress(CutShortError):  # which `answer` reports
-                reader.read(question.source, "source")
-                reader.read(question.target, "target")
+                reader.pair(*question)
         except InputError as error:
             return error
         return question
@@ -155,6 +163,7 @@ def _record(result: Relatedness, measured: Measured | LimitError) -> None:
     else:
         result.score, result.log_score = from_log(measured.log_score), round(measured.log_score, 11) + 0.0
         result.activation, result.distance = from_log(measured.log_activation), measured.distance
+        result.notes += measured.notes
 
 
 def _unscored(
@@ -177,4 +186,5 @@ def _unscored(
         source_reading=source.text,
         target_reading=target.text,
         cut_short=None,
+        notes=list(dict.fromkeys(source.notes + target.notes)),
     )

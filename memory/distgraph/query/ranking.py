@@ -8,6 +8,7 @@ from distgraph.arrays.graph import Graph
 from distgraph.measures import Listing, Pair, scorer
 from distgraph.options import Options
 from distgraph.query.cost import listing_cost
+from distgraph.query.spellings import Spellings
 from distgraph.results.scores import RelatedWord, from_log
 from distgraph_ingest.tree import Tree, Word, words
 
@@ -15,9 +16,18 @@ _ROUNDING = 1e-9  # a bound may fall short of its score by this much
 
 
 def best_targets(
-    graph: Graph, source: Tree, limit: int, pos: str | None, options: Options, min_count: int | None = None
+    graph: Graph,
+    spellings: Spellings,
+    source: Tree,
+    limit: int,
+    pos: str | None,
+    options: Options,
+    min_count: int | None = None,
 ) -> list[RelatedWord]:
-    """The best words outside the source. Ties break by text."""
+    """The best words outside the source. Ties break by text.
+
+    A word that would be read as another if it were asked for, such as a stray `dogs`, is left out.
+    """
     budget.spend(listing_cost(source, limit, options))
     measure = scorer(options.measure)
     wanted = graph.counts >= (min_count or 1)
@@ -33,6 +43,7 @@ def best_targets(
         budget.check()
         order = np.argpartition(-bounds[waiting], min(step, len(waiting) - 1))
         texts = [graph.words.texts[word] for word in waiting[order[:step]].tolist()]
+        texts = list(filter(spellings.is_itself, texts))
         scores = measure.log_scores(
             graph, [Pair(source, (Word(text),), options.role) for text in texts], options
         )

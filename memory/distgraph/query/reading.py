@@ -1,17 +1,16 @@
 """Read a source or a target as a tree. The memory is asked first, and the parser only for ordinary English."""
 
 import re
-import unicodedata
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, TypeVar
 
 from distgraph import budget
-from distgraph.errors import InputError, LimitError, ParserError, UnknownWordError
-from distgraph.query.bracketing import bracket
-from distgraph.query.english import AUXILIARIES, DROPPABLE, FUNCTION_WORDS
+from distgraph.errors import InputError, LimitError, UnknownWordError
+from distgraph.options import Role
+from distgraph.query.bracketing import Choice, bracket
+from distgraph.query.spellings import Lexicon, Spellings
 from distgraph_ingest.cleaning.plain import Plain
-from distgraph_ingest.models import is_at_hand
-from distgraph_ingest.parsing.parsers import ParserChoice, dictionary, lemmas
+from distgraph_ingest.grammar.languages import AUXILIARIES, CLOSED_CLASSES, ENGLISH
+from distgraph_ingest.parsing.parsers import ParserChoice, dictionary
 from distgraph_ingest.parsing.passages import parse_text
 from distgraph_ingest.tree import Join, Symbol, Tree, Word, bracketed, decode, words
 from distgraph_ingest.treebanks.brackets import read_brackets
@@ -19,179 +18,217 @@ from distgraph_ingest.treebanks.brackets import read_brackets
 MAX_CHARACTERS = 2000
 MAX_WORDS = 100
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 _REMEMBERED = 20_000
+_OTHER_READING = (
+    0.2  # what a spelling's second word counts against its first, before their neighbours have a say
+)
 _PLAIN_WORD = re.compile(r"(?<![\w'’./@-])[^\W\d_]+(?![\w'’/@-]|\.\w)")
 _UNPRINTABLE = re.compile(r"[\x00\ud800-\udfff]")
-
-
-class Lexicon(Protocol):
-    """What a memory knows of its words."""
-
-    def frequency(self, word: str) -> int:
-        """How often a word occurs."""
-
-    def readings(self, form: str) -> Mapping[str, int]:
-        """How often a spelling stood for each word."""
-
-    def parts_of_speech(self, word: str) -> Mapping[str, int]:
-        """How often a word had each tag."""
-
-    def occurrences(self, tree: Tree) -> int:
-        """How often a word or phrase occurs as a constituent."""
-
-    def spelled_like(self, spelling: str, edits: int) -> Sequence[str]:
-        """Every word within so many edits of a spelling, and perhaps others."""
+_OPEN_END = re.compile(r"(?i)\s(?:the|an?)[\s._…]*$")  # as in the stimulus "The dog bit the ___"
 
 
 class Reading(NamedTuple):
-    """How some text was understood: as `tree`, which is written `text` and occurs `occurrences` times."""
+    """How some text was understood: as `tree`, which is written `text` and occurs `occurrences` times.
+
+    `unknown` has words as they were typed. The tree is empty if every word was dropped on purpose.
+    """
 
     tree: Tree
     text: str
     unknown: list[str]
     occurrences: int
+    notes: list[str]
+
+
+class _Draft(NamedTuple):
+    tree: Tree
+    lost: tuple[str, ...] = ()  # words never seen that the parser left out of the tree
+    notes: tuple[str | None, ...] = ()
 
 
 class Reader:
     """Reads texts against one state of the memory. Threads may share one."""
 
     def __init__(self, lexicon: Lexicon, parser: ParserChoice) -> None:
-        self._lexicon = lexicon
-        self._parser = parser
-        self._found_model = False
-        self._readings: dict[str, Reading] = {}
+        self.spellings = Spellings(lexicon, parser)
+        self._lexicon, self._parser = lexicon, parser
+        self._readings: dict[tuple[str, str], Reading] = {}
         self._suggestions: dict[str, list[str]] = {}
 
-    def read(self, text: str, name: str = "source") -> Reading:
-        """`name` is what an error calls the text."""
+    def pair(self, source: str, target: str, role: Role | None, where: str = "") -> tuple[Reading, Reading]:
+        """Both sides of a query. `where` goes into an error."""
+        likely = likely_tags(role)
+        return self.read(source, f"source{where}", likely[0]), self.read(target, f"target{where}", likely[1])
+
+    def read(self, text: str, name: str = "source", likely: str = "") -> Reading:
+        """`name` is what an error calls the text, and `likely` the part of speech that its head should have."""
         if not isinstance(text, str):
             raise InputError(f"the {name} must be text, not {text!r}")
-        if reading := self._readings.get(text):
+        if reading := self._readings.get((text, likely)):
             return reading
         _check(text, name)
         budget.check()
-        tree, lost = self._tree(text.strip())
-        leaves = words(tree)
-        _check_length(len(leaves), name)
-        unknown = list(dict.fromkeys([word for word in leaves if not self._lexicon.frequency(word)] + lost))
-        occurrences = 0 if unknown else self._lexicon.occurrences(tree)
-        reading = Reading(tree, bracketed(tree), unknown, occurrences)
-        if (
-            unknown and not self._has_model()
-        ):  # with the model, which may yet arrive, it could be read otherwise
+        tree, lost, notes = self._draft(text.strip(), likely)
+        _check_length(len(words(tree)), name)
+        strange = [
+            each.form or each.text
+            for each in tree
+            if isinstance(each, Word) and not self._lexicon.frequency(each.text)
+        ]
+        unknown = list(dict.fromkeys(_as_typed(form, text) for form in (*strange, *lost)))
+        if not tree and not unknown:
+            notes = (
+                f'"{" ".join(text.split())}" is dropped on purpose, since function words are not learned',
+            )
+        occurrences = self._lexicon.occurrences(tree) if tree and not unknown else 0
+        reading = Reading(tree, bracketed(tree), unknown, occurrences, list(filter(None, notes)))
+        if unknown and not self.spellings.has_model():  # which may yet arrive, and read it otherwise
             return reading
-        return _remembered(self._readings, text, reading)
+        return _remembered(self._readings, (text, likely), reading)
 
-    def known(self, text: str, name: str = "source") -> Reading:
+    def known(self, text: str, name: str = "source", likely: str = "") -> Reading:
         """Read a text that is of no use unless all its words are known."""
-        reading = self.read(text, name)
-        if reading.unknown:
-            raise UnknownWordError({word: self.suggestions(word) for word in reading.unknown})
+        reading = self.read(text, name, likely)
+        if reading.unknown or not reading.tree:
+            raise UnknownWordError(
+                {word: self.suggestions(word) for word in reading.unknown}, *reading.notes[:1]
+            )
         return reading
 
     def suggestions(self, word: str) -> list[str]:
-        """Up to three known words that are spelled almost the same: the nearest, then the commonest."""
+        """Known words that are spelled almost the same."""
         if (found := self._suggestions.get(word)) is None:
-            from rapidfuzz import process
-            from rapidfuzz.distance import OSA
-
-            spelling, edits = word.lower(), 1 if len(word) < 6 else 2
-            choices = self._lexicon.spelled_like(spelling, edits)
-            near = process.extract(spelling, choices, scorer=OSA.distance, score_cutoff=edits, limit=None)
-            ranked = sorted((distance, -self._lexicon.frequency(text), text) for text, distance, _ in near)
-            found = _remembered(self._suggestions, word, [text for *_, text in ranked[:3]])
+            found = _remembered(self._suggestions, word, self.spellings.near(word))
         return list(found)
 
-    def _tree(self, text: str) -> tuple[Tree, list[str]]:
-        """The tree, and any words never seen that the parser left out of it."""
+    def _draft(self, text: str, likely: str) -> _Draft:
         if text.startswith("("):
-            return read_brackets(text), []
-        tokens = text.split()
-        if len(tokens) == 1 and (word := self._seen(text)):
-            return (Word(word, text),), []
-        if not self._seen(tokens[-1]):  # a full stop does not turn `dogs chase cats` into ordinary English
+            return _Draft(read_brackets(text))
+        tokens, spellings = text.split(), self.spellings
+        if len(tokens) == 1 and (word := spellings.alone(text, likely)):
+            return _Draft((Word(word, text),), (), (spellings.doubt(text, word),))
+        if not spellings.seen(
+            tokens[-1]
+        ):  # a full stop does not turn `dogs chase cats` into ordinary English
             tokens[-1] = tokens[-1].rstrip(".!?") or tokens[-1]
-        if not self._is_english(tokens):
-            leaves = [self._word(token) or token for token in tokens]
-            if len(leaves) == 1:
-                return (Word(leaves[0], text),), []
-            _check_length(len(leaves), "phrase")
-            return bracket(leaves, [self._lexicon.parts_of_speech(word) for word in leaves]), []
-        return self._parsed(text)
+        tagged = [spellings.untagged(part) for token in tokens for part in self._parts(token)]
+        if len(tagged) == 1 and spellings.is_dropped(tagged[0][0]) and not spellings.alone(tagged[0][0]):
+            return _Draft(())
+        if self._is_english([form for form, _ in tagged]):
+            return self._parsed(text, tagged, likely)
+        _check_length(len(tagged), "phrase")
+        choices = [self._choices(form, tag, likely if len(tagged) == 1 else "") for form, tag in tagged]
+        tree = (
+            bracket(choices, wants_a_verb=likely == "VERB")
+            if len(tagged) > 1
+            else (Word(choices[0][0].word),)
+        )
+        forms = iter(tagged)
+        notes, symbols = [], list(tree)
+        for at, symbol in enumerate(tree):
+            if isinstance(symbol, Word):
+                form, tag = next(forms)
+                symbols[at] = symbol._replace(form=form)
+                notes.append(None if tag else spellings.doubt(form, symbol.text))
+        return _Draft(tuple(symbols), (), tuple(notes))
+
+    def _parts(self, token: str) -> list[str]:
+        """`ice_cream` and `ice-cream` are two words, if the memory knows only those."""
+        parts = re.split(r"(?<=\w)[-_](?=\w)", token)
+        is_two = len(parts) > 1 and not self.spellings.word(token) and all(map(self.spellings.word, parts))
+        return parts if is_two else [token]
+
+    def _choices(self, form: str, tag: str, likely: str) -> list[Choice]:
+        """The words that a token may be, best first."""
+        if tag:
+            return [Choice(self.spellings.tagged(form, tag) or form, {tag: 1000}, 1)]
+        first = self.spellings.word(form, likely) or form
+        return [
+            Choice(word, self._lexicon.parts_of_speech(word), 1 if word == first else _OTHER_READING)
+            for word in dict.fromkeys([first, *self.spellings.options(form)])
+        ]
 
     def _is_english(self, tokens: list[str]) -> bool:
-        """Whether there is anything for the parser to drop: a function word, a number, punctuation.
+        """Whether there is anything for the parser to drop: a function word, or punctuation.
 
         Only a function word is worth a download of the parser. Anything else may be a slip of the keyboard.
         """
-        if len(tokens) == 1:
-            return not tokens[0].isalnum() and self._has_model()
         for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
-            word = self._seen(token)
-            if not word and (token.isdigit() or not token.isalnum()) and self._has_model():
+            word = self.spellings.seen(token)
+            if not word and not token.isalnum() and self.spellings.has_model():
                 return True
-            lower = token.lower()
-            is_closed = lower in FUNCTION_WORDS or (lower in AUXILIARIES and self._is_verbal(following))
-            # A large corpus has stray nodes even for `the`; only given trees and tokens mean them.
-            if is_closed and not (word and "" in self._lexicon.parts_of_speech(word)):
+            is_auxiliary = token.lower() in AUXILIARIES and self._is_verbal(following)
+            if is_auxiliary and not (word and "" in self._lexicon.parts_of_speech(word)):
+                return True
+            if len(tokens) > 1 and (self.spellings.is_dropped(token) or self._is_never(token)):
                 return True
         return False
 
-    def _has_model(self) -> bool:
-        self._found_model = self._found_model or is_at_hand(self._parser.pipeline)
-        return self._found_model
+    def _is_never(self, token: str) -> bool:
+        return token.lower() in ENGLISH.never and "" not in self._lexicon.parts_of_speech(token.lower())
 
     def _is_verbal(self, token: str) -> bool:
-        tags = self._lexicon.parts_of_speech(self._seen(token) or token)
-        return 2 * (tags.get("VERB", 0) + tags.get("ADV", 0)) > sum(tags.values())
+        word = self.spellings.seen(token) or token
+        return self.spellings.share(word, "VERB") + self.spellings.share(word, "ADV") > 0.5
 
-    def _parsed(self, text: str) -> tuple[Tree, list[str]]:
-        symbols: list[Symbol] = []
-        for sentence in parse_text(text, self._parser):
-            symbols += (*decode(sentence.tree), Join()) if symbols else decode(sentence.tree)
-        if not symbols:
-            return (Word(" ".join(text.split())),), []
+    def _parsed(self, text: str, tagged: list[tuple[str, str]], likely: str) -> _Draft:
+        if tags := {form.lower().strip(",;:"): tag for form, tag in tagged if tag}:
+            text = " ".join(form for form, _ in tagged)
+        symbols = self._symbols(_OPEN_END.sub(" something.", text))
+        if likely == "VERB" and not _has_a_verb(symbols):  # "the dog bit" lacks only what it is asked for
+            completed = self._symbols(f"{text.rstrip('.!? ')} something.")
+            symbols = completed if _has_a_verb(completed) else symbols
         forms = {symbol.form for symbol in symbols if isinstance(symbol, Word)}
         kept = forms | {part for form in forms for part in re.findall(r"\w+", form)}
         plain = _PLAIN_WORD.findall(Plain(text, dictionary(self._parser)).text.lower())
-        lost = [word for word in plain if word not in kept and word not in DROPPABLE and not self._word(word)]
-        return tuple(map(self._as_known, symbols)), lost
+        lost = tuple(
+            word
+            for word in plain
+            if word not in kept and word not in CLOSED_CLASSES and not self.spellings.word(word)
+        )
+        if not symbols and not lost and not (plain and CLOSED_CLASSES.issuperset(plain)):
+            return _Draft((Word(" ".join(text.split())),))
+        return _Draft(tuple(self._as_known(symbol, tags) for symbol in symbols), lost)
 
-    def _as_known(self, symbol: Symbol) -> Symbol:
+    def _symbols(self, text: str) -> list[Symbol]:
+        symbols: list[Symbol] = []
+        for sentence in parse_text(text, self._parser):
+            symbols += (*decode(sentence.tree), Join()) if symbols else decode(sentence.tree)
+        return symbols
+
+    def _as_known(self, symbol: Symbol, tags: dict[str, str]) -> Symbol:
         if isinstance(symbol, Join):
             return symbol
+        if tag := tags.get(symbol.form):
+            return symbol._replace(text=self.spellings.tagged(symbol.form, tag) or symbol.text, pos=tag)
         # A short query gives the tagger little to go on, so it may have left `sliced` as it stands.
         if symbol.text == symbol.form or not self._lexicon.frequency(symbol.text):
-            return symbol._replace(text=self._word(symbol.form) or symbol.text)
+            return symbol._replace(text=self.spellings.word(symbol.form, symbol.pos) or symbol.text)
         return symbol
 
-    def _word(self, form: str) -> str | None:
-        """The known word that a spelling stands for."""
-        if word := self._seen(form):
-            return word
-        try:
-            return next(filter(self._lexicon.frequency, lemmas(form, self._parser)), None)
-        except ParserError:
-            return None  # a memory of given trees needs no model, and an unknown word must not fail a batch
 
-    def _seen(self, form: str) -> str | None:
-        """A spelling goes to its commonest lemma, unless it is itself a word that is at least as common."""
-        for spelling in dict.fromkeys((form, unicodedata.normalize("NFC", form.lower()))):
-            readings = self._lexicon.readings(spelling)
-            lemma = min(readings, key=lambda word: (-readings[word], word), default=spelling)
-            if self._lexicon.frequency(spelling) >= readings.get(lemma, 1):
-                return spelling
-            if readings:
-                return lemma
-        return None
+def likely_tags(role: Role | None) -> tuple[str, str]:
+    """The parts of speech that a role suggests for the source and the target."""
+    return ("", "") if not role else ("NOUN", "ADJ") if role == "modifier" else ("VERB", "NOUN")
 
 
-def _remembered(known: dict[str, T], text: str, value: T) -> T:
+def _has_a_verb(symbols: list[Symbol]) -> bool:
+    return any(isinstance(symbol, Word) and symbol.pos == "VERB" for symbol in symbols)
+
+
+def _as_typed(form: str, text: str) -> str:
+    """The parser gives its forms in lower case."""
+    found = form not in text and re.search(rf"(?<!\w){re.escape(form)}(?!\w)", text, re.IGNORECASE)
+    return found[0] if found else form
+
+
+def _remembered(known: dict[K, T], key: K, value: T) -> T:
     if len(known) >= _REMEMBERED:
         known.clear()
-    known[text] = value
+    known[key] = value
     return value
 
 

@@ -56,12 +56,22 @@ class StoredPassage:
     headings: list[str] = field(hash=False)
 
 
+@dataclass(frozen=True)
+class Link:
+    """One bracket of a tree: the head words of its two sides, and what the one is to the other."""
+
+    head: str
+    relation: str
+    dependent: str
+
+
 @dataclass
 class ParsedSentence:
-    """A sentence and its tree, which is empty if it keeps no word."""
+    """A sentence, its tree, which is empty if it keeps no word, and the tree's links, innermost first."""
 
     text: str
     tree: str
+    links: list[Link] = field(default_factory=list, compare=False)
 
 
 @dataclass

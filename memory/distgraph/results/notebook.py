@@ -25,6 +25,19 @@ class Results(list[T]):
         return _html(self) or "<p>No results.</p>"
 
 
+class Ranking(Results[T]):
+    """The best results for a source, with how that was read and any `notes` on it."""
+
+    def __init__(
+        self, results: Iterable[T] = (), source_reading: str = "", notes: Iterable[str] = ()
+    ) -> None:
+        super().__init__(results)
+        self.source_reading, self.notes = source_reading, list(notes)
+
+    def _repr_html_(self) -> str:
+        return super()._repr_html_() + "".join(f"<p>{escape(note)}</p>" for note in self.notes)
+
+
 class Page(Results[T]):
     """Some of the results, and the `total` that there are."""
 

@@ -11,10 +11,11 @@ from distgraph.results.notebook import Shown
 class Relatedness(Shown):
     """How related a target is to a source.
 
-    `score` is 0 for known words with no path between them. It is None if `unknown` names words never seen, or
-    if `cut_short` names a limit that stopped the query. `activation` is the dissertation's number whatever the
-    measure, and `distance` the length of the shortest path between two single words. The counts say how often
-    each side occurs, and the readings how it was understood.
+    `score` is 0 for known words with no path between them. It is None if `unknown` names words never seen, if
+    `cut_short` names a limit that stopped the query, or if `notes` says that a side has only function words. `notes`
+    also tells of an ambiguous word, a negation, or a role that cannot be known. `activation` is the dissertation's
+    number whatever the measure, and `distance` the length of the shortest path between two single words. The counts
+    say how often each side occurs, and the readings how it was understood.
     """
 
     source: str
@@ -32,6 +33,7 @@ class Relatedness(Shown):
     source_reading: str
     target_reading: str
     cut_short: str | None
+    notes: list[str]
 
 
 @dataclass

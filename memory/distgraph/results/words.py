@@ -75,6 +75,7 @@ class Sketch(Shown):
     versus: str | None
     versus_count: int | None
     versus_similar: list[RelatedWord] | None
+    notes: list[str]
 
 
 @dataclass

@@ -16,7 +16,7 @@ Triple = tuple[str, str, str]  # a source, a target, and a role or ""
 
 _APPENDED = (
     *("measure", "score", "log_score", "activation", "distance", "unknown"),
-    *("source_count", "target_count", "source_reading", "target_reading", "cut_short"),
+    *("source_count", "target_count", "source_reading", "target_reading", "cut_short", "notes"),
 )
 
 
@@ -125,4 +125,5 @@ def _row_values(result: Relatedness | BadRow) -> list[Any]:
 
 
 def _values(result: Relatedness) -> list[Any]:
-    return [" ".join(result.unknown) if name == "unknown" else getattr(result, name) for name in _APPENDED]
+    joined = {"unknown": " ".join(result.unknown), "notes": ". ".join(result.notes)}
+    return [joined.get(name, getattr(result, name)) for name in _APPENDED]

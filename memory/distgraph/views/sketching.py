@@ -45,8 +45,8 @@ class _Partners(NamedTuple):
 def sketch(graph: Graph, reader: Reader, word: str, limit: int, versus: str | None) -> Sketch:
     """At most `limit` partners a slot for each word."""
     check_range("limit", limit, 1, MAX_PARTNERS)
-    text = _one_word(reader, word, "word")
-    other = None if versus is None else _one_word(reader, versus, "other word")
+    text, notes = _one_word(reader, word, "word")
+    other, more = (None, []) if versus is None else _one_word(reader, versus, "other word")
     numbers = [graph.words[each] for each in (text, other) if each is not None]
     slots = [_slot(graph, numbers, *shown, limit) for shown in _shown_slots(graph, numbers)]
     tags = sorted(graph.lexicon.parts_of_speech(text).items(), key=lambda tag: (-tag[1], tag[0]))
@@ -55,23 +55,26 @@ def sketch(graph: Graph, reader: Reader, word: str, limit: int, versus: str | No
         count=graph.lexicon.frequency(text),
         parts_of_speech={tag: count for tag, count in tags if tag},
         slots=[slot for slot in slots if slot.partners],
-        similar=_similar(graph, text, limit),
+        similar=_similar(graph, reader, text, limit),
         versus=other,
         versus_count=None if other is None else graph.lexicon.frequency(other),
-        versus_similar=None if other is None else _similar(graph, other, limit),
+        versus_similar=None if other is None else _similar(graph, reader, other, limit),
+        notes=notes + more,
     )
 
 
-def _one_word(reader: Reader, text: str, name: str) -> str:
+def _one_word(reader: Reader, text: str, name: str) -> tuple[str, list[str]]:
     reading = reader.known(text, name)
     if len(reading.tree) > 1:
         raise InputError(f"a sketch is of one word, but the {name} was read as {reading.text}")
-    return reading.tree[0][0]
+    return reading.tree[0][0], reading.notes
 
 
-def _similar(graph: Graph, text: str, limit: int) -> list[RelatedWord]:
+def _similar(graph: Graph, reader: Reader, text: str, limit: int) -> list[RelatedWord]:
     tag = TAGS[graph.lexicon.main_tags[graph.words[text]]]
-    return best_targets(graph, (Word(text),), limit, tag or None, Options(measure="association"))
+    return best_targets(
+        graph, reader.spellings, (Word(text),), limit, tag or None, Options(measure="association")
+    )
 
 
 def _shown_slots(graph: Graph, words: list[int]) -> list[tuple[str, str, bool]]:

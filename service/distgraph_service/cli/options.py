@@ -126,6 +126,11 @@ ingest_options = together(
     click.option(
         "--metadata", metavar="KEY=VALUE", multiple=True, callback=_key_values, help="For every document."
     ),
+    click.option(
+        "--language",
+        metavar="en|fr|de|es",
+        help="That of the text.  [default: the model's, or a treebank's own]",
+    ),
     click.option("--sync", is_flag=True, help="Forget the documents whose file or row is gone."),
     parser_options,
     worker_options,

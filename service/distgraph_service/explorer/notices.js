@@ -13,10 +13,13 @@ const TITLES = {
 };
 
 export function failure(error) {
-  if (error.suggestions) return unknown(error.suggestions);
+  if (Object.keys(error.suggestions ?? {}).length) return unknown(error.suggestions);
   const detail = error.message.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1));
   return failed(TITLES[error.status] ?? "Something went wrong", h("p", detail));
 }
+
+/** What the library says of how a query was read. */
+export const notes = (texts) => texts.map((text) => h("p.note", { role: "note" }, text));
 
 /** Each near spelling is a link to the same query, corrected. */
 export function unknown(suggestions) {

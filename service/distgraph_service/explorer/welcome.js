@@ -6,7 +6,7 @@ import { empty, h } from "./dom.js";
 
 const PAIRS = [
   ["slice bread", "knife"],
-  ["cut linen", "scissor"],
+  ["cut linen", "scissors"],
   ["tomato", "cucumber"],
   ["bread", "oven"],
 ];

@@ -337,14 +337,14 @@ def test_prose_is_not_taken_for_anything_else(text):
 
 
 SHARED = {
-    "html.csv": "waiter spill soup|manager offer refund|cook fry fish chip|guest like sauce",
+    "html.csv": "waiter spill soup|manager offer refund|cook fry fish chip|guest not like sauce",
     "page.html": "chef slice bread with knife|farmer cut wheat with scythe",
-    "inline.md": "cook slice bread with knife|smith hammer iron on anvil|baker knead dough in bowl|tailor cut linen with scissor",
+    "inline.md": "cook slice bread with knife|smith hammer iron on anvil|baker knead dough in bowl|tailor cut linen with scissors",
     "code.md": "oven note|baker heat oven|tool|use|peel|lift",
     "bullets.md": "thing crew do|paint fence|replace lock|water rose|clean gutter|supply|apple|bread|cheese|kitchen rule|cook wash pan",
     "chat.txt": "fix bike with wrench|sister bake cookie|dog chew shoe|paint fence yesterday",
-    "film.srt": "gardener trim hedge with shear|thief steal ladder|bird eat berry",
-    "child.cha": "rabbit eat carrot|want juice",
+    "film.srt": "gardener trim hedge with shears|thief steal ladder|bird eat berry",
+    "child.cha": "rabbit eat carrot|chi want juice",
     "notes.json": "chef slice bread|farmer cut wheat|baker knead dough",
     "wiki.txt": "monk brew beer|abbey sell cheese|bishop own mill near river|miller grind wheat",
     "ligature.txt": "officer fill flask with coffee|chef fill flask with coffee",

@@ -82,6 +82,12 @@ def test_a_sentence_too_long_for_the_model_is_parsed_in_parts(choice):
     assert words(decode(found[-1].tree)) == ["farmer", "cut", "wheat", "with", "scythe"]
 
 
+@needs_benepar
+@pytest.mark.parametrize("mark", ["\u200b", "\ufffd", "\ue000", "\u0301", "\u0600 \u200d"])
+def test_an_invisible_mark_does_no_harm(choice, mark):
+    assert "knife" in words(decode(parse_text(f"{A} {mark}", choice)[0].tree))
+
+
 def test_what_is_missing_is_named(tmp_path):
     with pytest.raises(ParserError, match=r"benepar\.download" if find_spec("benepar") else "extra"):
         parse_text(A, ParserChoice("benepar", tmp_path / "nothing"))

@@ -32,7 +32,7 @@ AWKWARD = [
 
 @pytest.fixture(scope="module")
 def plain():
-    return SpacyParser(load_pipeline(fetch_model()))
+    return SpacyParser(load_pipeline(fetch_model()), english().lemmatiser)
 
 
 @pytest.fixture(scope="module")
@@ -48,8 +48,8 @@ def test_fast_equals_plain_on_awkward_text(fast, plain, split):
 def test_fast_equals_plain_on_real_text(fast, plain):
     with lzma.open(shared("corpus", "masc.txt.xz"), "rt", encoding="utf-8") as file:
         texts = [passage.text for passage in paragraphs([file.read()])][::50]
-    expected = [sentence for passage in plain.parse(texts, True) for sentence in passage]
-    found = {sentence for passage in fast.parse(texts, True) for sentence in passage}
+    expected = [repr(sentence) for passage in plain.parse(texts, True) for sentence in passage]
+    found = {repr(sentence) for passage in fast.parse(texts, True) for sentence in passage}
     assert len(expected) > 300
     assert sum(sentence not in found for sentence in expected) <= 1
 

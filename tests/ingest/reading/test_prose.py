@@ -28,7 +28,7 @@ TREE_B = "(farmer ((cut wheat) (with scythe)))"
         ("The chef gave the job up.", "(chef ((give up) job))"),
         ("The chef gave up the job.", "(chef ((give up) job))"),
         ("The chef cooked and the farmer slept.", "((chef cook) (farmer sleep))"),
-        ("The chef did not slice 3 loaves.", "(chef (slice loaf))"),
+        ("The chef did not slice 3 loaves.", "(chef ((not slice) (3 loaf)))"),
         ("The bread is fresh in the morning.", "(bread (fresh (in morning)))"),
         ("The mayor raised taxes and installed the lights.", "(mayor ((raise tax) (install light)))"),
     ],

@@ -63,7 +63,7 @@ def test_the_digest_covers_content_lines_and_format():
     assert [document.header.parser for document in found[2:5]] == [
         "trees",
         "tokens",
-        "spacy en_core_web_sm-3.8.0 rules-2",
+        "spacy en_core_web_sm-3.8.0 rules-3",
     ]
 
 

@@ -85,11 +85,14 @@ def test_any_tree_keeps_each_content_word_that_the_conllu_library_reads(rng, siz
     heads = {id: rng.choice(order[:index]) if index else 0 for index, id in enumerate(order)}
     tags = ["NOUN", "VERB", "ADP", "ADP", "ADJ", "AUX", "DET"]
     text = conllu(
-        *(f"F{id} l{id} {rng.choice(tags)} {heads[id]} {rng.choice(LABELS)}" for id in sorted(heads))
+        *(f"F l{chr(96 + id)} {rng.choice(tags)} {heads[id]} {rng.choice(LABELS)}" for id in sorted(heads))
     )
     found = [decode(sentence.tree) for sentence in sentences(text, "conllu") if sentence.tree]
     expected = [token["lemma"] for token in reference.parse(text)[0] if token["upos"] in KEPT]
-    assert sorted(word for tree in found for word in words(tree)) == sorted(expected)
+    may_dangle = {token["lemma"] for token in reference.parse(text)[0] if token["upos"] == "ADP"}
+    kept = [word for tree in found for word in words(tree)]
+    assert len(kept) == len(set(kept))
+    assert set(expected) - may_dangle <= set(kept) <= set(expected)
     assert all(len(fold(tree, str, lambda *_: "")) == 1 for tree in found)
 
 

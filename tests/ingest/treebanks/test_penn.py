@@ -85,7 +85,7 @@ def test_a_treebank_file():
 def test_the_binary_tree_has_every_word_and_bracket_that_nltk_reads(tree):
     tree = nltk.Tree.fromstring(str(tree))
     for number, place in enumerate(tree.treepositions("leaves")):
-        tree[place] = f"w{number}"
+        tree[place] = f"w{chr(97 + number // 26)}{chr(97 + number % 26)}q"
     kept = {word for word, tag in tree.pos() if tag in TAGS[:7]}
     found = [decode(encoded) for _, encoded in read_penn(str(tree), english()) if encoded]
     ours = set()
@@ -98,7 +98,7 @@ def test_the_binary_tree_has_every_word_and_bracket_that_nltk_reads(tree):
         assert len(fold(binary, lambda word: frozenset([word.text]), join)) == 1
         assert all(symbol.relation for symbol in binary if isinstance(symbol, Join))
     leaves = [word for binary in found for word in words(binary)]
-    auxiliary_or_marker = {word for word, tag in tree.pos() if tag in ("VB", "IN")}
+    auxiliary_or_marker = {word for word, tag in tree.pos() if tag in ("VB", "IN", "RP")}
     assert len(leaves) == len(set(leaves))
     assert kept - auxiliary_or_marker <= set(leaves) <= kept
     given_spans = {frozenset(subtree.leaves()) & frozenset(leaves) for subtree in tree.subtrees()}

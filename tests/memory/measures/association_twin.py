@@ -50,11 +50,17 @@ def links(tree):
                 named = symbol.relation == "preposition" and leaves[dependent].text in PREPOSITIONS
                 above[dependent] = head, leaves[dependent].text if named else str(symbol.relation)
 
+    def is_negated(place):
+        if (place, "negation") in above.values():
+            return True
+        head, slot = above.get(place, (None, None))
+        return head is not None and (leaves[head].pos == "ADP" or slot == "infinitive") and is_negated(head)
+
     stated = {}
     for place, link in above.items():
         while link and leaves[link[0]].pos == "ADP":
             link = above.get(link[0]) if link[1] in ("complement", "preposition", *PREPOSITIONS) else None
-        if link and leaves[place].pos != "ADP":
+        if link and leaves[place].pos != "ADP" and link[1] != "negation":
             stated[place] = link
 
     def filler(head, slot):
@@ -79,8 +85,12 @@ def links(tree):
                 found.append((place, "subject", subject))
             if uses and thing is not None:
                 found.append((place, "with", thing))
+    denied = [is_negated(b) or (is_negated(a) and leaves[a].pos == "VERB") for a, _, b in found]
     found = [(b, slot[:-3], a) if slot.endswith("-of") else (a, slot, b) for a, slot, b in found]
-    return [(leaves[a].text, slot, leaves[b].text) for a, slot, b in found]
+    return [
+        (leaves[a].text, "not " * (is_denied and slot != "conjunct") + slot, leaves[b].text)
+        for (a, slot, b), is_denied in zip(found, denied, strict=True)
+    ]
 
 
 def dot(a, b):

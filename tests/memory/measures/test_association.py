@@ -20,6 +20,7 @@ from distgraph.measures.association import formula, shortlist
 from distgraph.measures.association.parts import parts as parts_of
 from distgraph.options import Options
 from distgraph.query.ranking import best_targets
+from distgraph.query.spellings import Spellings
 from distgraph_ingest.parsing.parsers import ParserChoice
 from distgraph_ingest.parsing.passages import parse_text
 from distgraph_ingest.tree import Join, Relation, Word, decode, encode
@@ -77,6 +78,10 @@ def score(graph, source, target, role=None):
     return math.exp(association.log_scores(graph, [Pair(source, target, role)], Options())[0])
 
 
+def best_five(graph, source):
+    return best_targets(graph, Spellings(graph.lexicon, ParserChoice()), source, 5, None, Options())
+
+
 def cells(graph, table):
     return zip(
         *(part.tolist() for part in graph.tables[table].gather(np.arange(len(graph.counts)))), strict=True
@@ -131,9 +136,7 @@ def test_scores_after_learning_and_forgetting_equal_those_of_a_fresh_build(as_if
     expected = association.log_scores(fresh, pairs, Options())
     assert association.log_scores(lived, pairs, Options()) == pytest.approx(expected, abs=1e-10)
     for source in words[:10]:
-        assert best_targets(lived, source, 5, None, Options()) == best_targets(
-            fresh, source, 5, None, Options()
-        )
+        assert best_five(lived, source) == best_five(fresh, source)
 
 
 @pytest.mark.parametrize("large", [1, 600, 2000])
@@ -282,7 +285,7 @@ def test_pruning_keeps_the_true_best(monkeypatch, as_if_large):
     sources = [word for word, _ in twin.count.most_common(40)]
     for source in sources:
         tree = read_brackets(f"({source})")
-        listed = best_targets(graph, tree, 5, None, Options())
+        listed = best_five(graph, tree)
         allowed = [
             word
             for word, count in twin.count.items()

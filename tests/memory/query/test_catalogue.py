@@ -53,16 +53,16 @@ def test_a_document_comes_back_whole(stored):
     ]
     assert [(each.text, each.tree) for each in stored.sentences("d")][::3] == [
         ("Village crafts", "(village craft)"),
-        ("It is 48213.", ""),
+        ("It is 48213.", "48213"),
     ]
     quoted = stored.explain("farmer", "wheat", 1, measure="activation").parts[0].sentences[0]
     assert (quoted.text, quoted.position, stored.stats().sentences) == (B, 3, 5)
 
 
 def test_a_document_with_no_word_to_learn_is_kept(stored):
-    assert stored.add("It is 48213.", "pin").status == "added"
+    assert stored.add("It is theirs, not ours.", "pin").status == "added"
     assert (stored.stats().documents, stored.stats().words) == (1, 0)
-    assert [document.id for document in stored.documents(search="48213")] == ["pin"]
+    assert [document.id for document in stored.documents(search="theirs")] == ["pin"]
     assert (stored.forget("pin"), stored.stats().documents) == (["pin"], 0)
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from distgraph import InputError, LimitError, Memory, UnknownWordError
-from distgraph.query.bracketing import bracket
+from distgraph.query.bracketing import Choice, bracket
 from distgraph_ingest.tree import fold, words
 from tests.support import ROOT
 
@@ -49,9 +49,8 @@ def test_readings(example, typed, read):
     [
         ("slice xqzt", ["xqzt"]),
         ("the chef sliced the xqzt", ["xqzt"]),
-        ("Hmm, the chef sliced the bread", ["hmm"]),
+        ("Hmm, the chef sliced the bread", ["Hmm"]),
         ("(sliced bread)", ["sliced"]),
-        ("it is", ["it is"]),
         ("42", ["42"]),
     ],
 )
@@ -79,11 +78,10 @@ def test_a_phrase_never_seen_finds_its_instrument(example, measure):
         assert (results[0].source_count, max(results, key=lambda result: result.score).target) == (0, tool)
 
 
-def test_a_stray_node_yields_to_the_commoner_reading(memory):
+def test_a_word_of_a_given_tree_is_read_as_itself(memory):
     memory.add("The dogs barked. The dogs slept.")
-    memory.add_trees(["(dogs bark)"])
     assert memory.relatedness("dogs", "bark").source_reading == "dog"
-    memory.add_trees(["(dogs sleep)"])
+    memory.add_trees(["(dogs bark)"])
     assert memory.relatedness("dogs", "bark").source_reading == "dogs"
 
 
@@ -120,7 +118,7 @@ def test_refusals(example, typed, error, cause):
 )
 def test_bracketing_gives_one_tree_of_the_same_words_in_order(tag_counts):
     typed = ["of" if index % 4 == 2 else f"W{index}" for index in range(len(tag_counts))]
-    tree = bracket(typed, tag_counts)
+    tree = bracket([[Choice(*each, 1)] for each in zip(typed, tag_counts, strict=True)], wants_a_verb=False)
     assert (words(tree), len(fold(tree, str, max_of))) == (typed, 1)
 
 

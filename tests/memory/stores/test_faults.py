@@ -183,7 +183,7 @@ def test_a_reader_that_falls_behind_the_log_reloads(memory, monkeypatch):
         other.forget("first")
         for number in range(5):
             other.add_trees([f"(c w{number})"])
-    assert (memory.stats().words, memory.relatedness("a", "c").unknown) == (6, ["a"])
+    assert (memory.stats().words, memory.relatedness("b", "c").unknown) == (6, ["b"])
 
 
 @pytest.mark.parametrize("replace", [False, True])

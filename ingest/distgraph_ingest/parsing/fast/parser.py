@@ -1,6 +1,6 @@
 """Run the pipeline's components on arrays, never making a Python object for each token of the text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -11,8 +11,9 @@ from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
 from distgraph_ingest.grammar.english import English
+from distgraph_ingest.grammar.tokens import Parse
 from distgraph_ingest.parsing.fast.encoder import Encoder
-from distgraph_ingest.parsing.spacy_parser import Parsed, SpacyParser
+from distgraph_ingest.parsing.spacy_parser import SpacyParser
 
 _BATCH_TOKENS = 1500
 
@@ -21,7 +22,7 @@ class FastParser(SpacyParser):
     """Only for `en_core_web_sm` 3.8.0, whose architecture it relies on."""
 
     def __init__(self, nlp: Language, rules: English) -> None:
-        super().__init__(nlp)
+        super().__init__(nlp, rules.lemmatiser)
         self._rules = rules
         tokeniser: Any = nlp.tokenizer
         tokeniser.max_cache_size = 200_000
@@ -34,8 +35,7 @@ class FastParser(SpacyParser):
         for node in self._parser.model.walk():
             node.ops = NumpyOps(use_blis=False)
 
-    def parse(self, texts: Sequence[str], split: bool) -> list[Parsed]:
-        docs: list[Any] = self.tokenise(texts, split)
+    def analyse(self, docs: list[Any]) -> list[list[Parse]]:
         lengths = [len(doc) for doc in docs]
         bounds = list(accumulate(lengths, initial=0))
         features = np.concatenate([doc.to_array(self._encoder.columns) for doc in docs])
@@ -59,13 +59,13 @@ class FastParser(SpacyParser):
         heads = (table[:, 2].astype(np.int64) + places).tolist()
         offsets, spaces = table[:, 4].tolist(), table[:, 5].tolist()
 
-        parsed: list[Parsed] = [[] for _ in texts]
+        parsed: list[list[Parse]] = [[] for _ in docs]
         owners = np.searchsorted(bounds, firsts, side="right") - 1
         for owner, (start, end) in zip(
             owners.tolist(), pairwise([*firsts.tolist(), len(table)]), strict=True
         ):
             parsed[owner].append(
-                (offsets[start], self.tree(tokens[start:end], heads[start:end], spaces[start:end]))
+                self.shaped(Parse(offsets[start], tokens[start:end], heads[start:end]), spaces[start:end])
             )
         return parsed
 

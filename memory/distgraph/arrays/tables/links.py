@@ -1,7 +1,7 @@
 """Count who does what to whom: which word fills which slot of which head.
 
 A slot is a relation, or a preposition that stands between the two words. Passives, participles and relative
-clauses count as the active clause would.
+clauses count as the active clause would. A link that is negated has a slot of its own, such as `not object`.
 """
 
 from collections.abc import Iterator, Mapping
@@ -13,16 +13,14 @@ from distgraph.arrays.forest import RELATIONS, TAGS, Forest
 from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.rows import Counts
 from distgraph.arrays.types import Ids, Integers, Mask
+from distgraph_ingest.grammar import languages
 from distgraph_ingest.tree import Relation
 
 # Any other preposition counts in the slot of the relation, `preposition`.
-PREPOSITIONS = (
-    *("about", "above", "across", "after", "against", "along", "among", "around", "as", "at", "before"),
-    *("behind", "below", "beside", "between", "by", "down", "during", "for", "from", "in", "inside", "into"),
-    *("like", "near", "of", "off", "on", "onto", "out", "outside", "over", "since", "through", "to"),
-    *("toward", "under", "until", "up", "upon", "with", "within", "without"),
-)
-SLOTS: tuple[str, ...] = (*map(str, RELATIONS), *PREPOSITIONS)
+PREPOSITIONS = tuple(dict.fromkeys(languages.ENGLISH.prepositions.values()))
+_PLAIN = (*map(str, RELATIONS), *PREPOSITIONS)
+DENIED = "not "  # before a slot's name: the links that the text denies
+SLOTS: tuple[str, ...] = (*_PLAIN, *(DENIED + name for name in _PLAIN))
 SLOT = {name: number for number, name in enumerate(SLOTS)}
 
 # A side is twice a slot, plus 1 when seen from the filler. A column of `links` is a word, then a side.
@@ -38,9 +36,9 @@ class Links(NamedTuple):
     fillers: Integers
 
 
-def side(slot: str, from_filler: bool) -> int:
+def side(slot: str, from_filler: bool, is_denied: bool = False) -> int:
     """How the tables name a slot. Coordination looks the same from both ends."""
-    return 2 * SLOT[slot] + (from_filler and slot != Relation.CONJUNCT)
+    return 2 * SLOT[DENIED * is_denied + slot] + (from_filler and slot != Relation.CONJUNCT)
 
 
 def count_links(forest: Forest, numbers: Mapping[str, int]) -> Iterator[tuple[str, Counts]]:
@@ -61,22 +59,44 @@ def find_links(forest: Forest, numbers: Mapping[str, int]) -> Links:
     _attach(forest.codes, heads, slots, np.empty(len(words), np.int32))
 
     is_verb, is_preposition = tags == TAGS.index("VERB"), tags == TAGS.index("ADP")
-    for text in PREPOSITIONS:
-        if text in numbers:
-            slots[(words == numbers[text]) & (slots == SLOT[Relation.PREPOSITION])] = SLOT[text]
+    _name_prepositions(words, slots, numbers)
+    is_negated = _negated(heads, slots, is_preposition)
     _step_over(heads, slots, is_preposition)
 
-    stated = np.flatnonzero((heads >= 0) & ~is_preposition)
+    stated = np.flatnonzero((heads >= 0) & ~is_preposition & (slots != SLOT[Relation.NEGATION]))
     parts = [
         Links(heads[stated], slots[stated], stated),
         _coordinated(heads, slots, stated[~is_verb[stated]]),
         _infinitives(heads, slots, stated[is_verb[stated]], words == numbers.get("use", -1)),
     ]
     links = Links(*map(np.concatenate, zip(*parts, strict=True)))
+    is_denied = is_negated[links.fillers] | (is_negated & is_verb)[links.heads]
     for turned, plain in ((Relation.SUBJECT_OF, Relation.SUBJECT), (Relation.OBJECT_OF, Relation.OBJECT)):
         at = np.flatnonzero(links.slots == SLOT[turned])
         links.heads[at], links.fillers[at], links.slots[at] = links.fillers[at], links.heads[at], SLOT[plain]
+    links.slots[is_denied & (links.slots != SLOT[Relation.CONJUNCT])] += len(_PLAIN)
     return links
+
+
+def _name_prepositions(words: Ids, slots: Ids, numbers: Mapping[str, int]) -> None:
+    """Give each preposition its own slot, in whichever language it is."""
+    places = np.flatnonzero(slots == SLOT[Relation.PREPOSITION])
+    known = sorted(
+        (numbers[text], SLOT[slot]) for text, slot in languages.PREPOSITIONS.items() if text in numbers
+    )
+    codes, own = np.array([*known, (len(numbers), 0)]).T
+    found = codes.searchsorted(words[places])
+    slots[places] = np.where(codes[found] == words[places], own[found], slots[places])
+
+
+def _negated(heads: Ids, slots: Ids, is_preposition: Mask) -> Mask:
+    """The words that are marked; and after "not in the box" and "did not want to eat", the box and the eating."""
+    is_negated = np.zeros(len(heads), bool)
+    is_negated[heads[slots == SLOT[Relation.NEGATION]]] = True
+    heirs = np.flatnonzero((heads >= 0) & (is_preposition[heads] | (slots == SLOT[Relation.INFINITIVE])))
+    while (inherits := is_negated[heads[heirs]]).any():
+        is_negated[heirs[inherits]], heirs = True, heirs[~inherits]
+    return is_negated
 
 
 def _step_over(heads: Ids, slots: Ids, is_preposition: Mask) -> None:

@@ -22,6 +22,7 @@ from distgraph.measures.association.cues import Likeness
 from distgraph.measures.association.profiles import Compare, overlaps
 from distgraph.measures.association.terms import (
     Term,
+    as_asked,
     between_words,
     content,
     head_of,
@@ -46,8 +47,13 @@ _PATHS = Options(measure="activation")
 def log_scores(graph: Graph, pairs: Sequence[Pair], options: Options) -> list[float]:
     """See `distgraph.measures.Scorer`. No option changes this measure."""
     pairs = [pair._replace(role=usable_role(graph, pair.role)) if pair.role else pair for pair in pairs]
-    scores = log_score(log_totals(graph, pairs, _strengths(graph, pairs))).tolist()
-    return [0.0 if is_itself(pair) else score for pair, score in zip(pairs, scores, strict=True)]
+    views = [as_asked(graph, *pair) for pair in pairs]
+    scores = np.empty(len(pairs))
+    for view in set(views):
+        places = [at for at, own in enumerate(views) if own is view]
+        asked = [pairs[at] for at in places]
+        scores[places] = log_score(log_totals(view, asked, _strengths(view, asked)))
+    return [0.0 if is_itself(pair) else score for pair, score in zip(pairs, scores.tolist(), strict=True)]
 
 
 def usable_role(graph: Graph, role: Role | None) -> Role | None:

@@ -11,7 +11,7 @@ from distgraph.arrays.tables.links import SIDES, SLOTS
 from distgraph.arrays.types import Floats, Integers
 from distgraph.measures import Pair
 from distgraph.measures.association import formula, profiles, roles
-from distgraph.measures.association.terms import Cue
+from distgraph.measures.association.terms import Cue, as_asked
 from distgraph.options import Role
 
 
@@ -42,6 +42,7 @@ class Share(NamedTuple):
 def parts(graph: Graph, pair: Pair) -> list[Share]:
     """Every reason for a pair's score, the largest first. Shares sum to 1; a score of 0 has none."""
     pair = pair._replace(role=formula.usable_role(graph, pair.role))
+    graph = as_asked(graph, *pair)
     if formula.is_itself(pair):
         return [Share("path", 1.0)]
     target = formula.target_words(graph, pair)

@@ -74,8 +74,8 @@ def ties(graph: Graph, role: Role, words: Integers, are_fillers: bool) -> Ties:
     owners = np.repeat(np.arange(len(words)), table.lengths(words))
     shared = _PLACE_OR_TIME if role in ("location", "time") else ()
     kinds = np.zeros(SIDES, np.int8)
-    kinds[[side(slot, are_fillers) for slot in SLOTS_OF[role]]] = 1
-    kinds[[side(slot, are_fillers) for slot in shared]] = 2
+    kinds[[side(slot, are_fillers, graph.denies) for slot in SLOTS_OF[role]]] = 1
+    kinds[[side(slot, are_fillers, graph.denies) for slot in shared]] = 2
     kept = np.flatnonzero(found := kinds[columns & (SIDES - 1)])
     partners, counts = columns[kept] >> SIDE_BITS, counts[kept]
     if shared:
@@ -169,5 +169,7 @@ def _claim(graph: Graph, role: Role) -> Floats:
 
 
 def _side_totals(graph: Graph, slots: tuple[str, ...], of_fillers: bool) -> Floats:
-    _, words, counts = graph.tables["sides"].gather(np.array([side(slot, of_fillers) for slot in slots]))
+    _, words, counts = graph.tables["sides"].gather(
+        np.array([side(slot, of_fillers, graph.denies) for slot in slots])
+    )
     return np.bincount(words, counts, len(graph.counts)).astype(np.float64)

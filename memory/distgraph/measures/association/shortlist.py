@@ -20,7 +20,7 @@ from distgraph.measures import Listing, Pair
 from distgraph.measures.association import formula, roles
 from distgraph.measures.association.cues import Cues, tokens
 from distgraph.measures.association.profiles import SHIFT, Overlaps, Profile, Space, overlaps
-from distgraph.measures.association.terms import content, head_of
+from distgraph.measures.association.terms import as_asked, content, head_of
 from distgraph.options import Options, Role
 from distgraph_ingest.tree import Relation, Tree, Word
 from distgraph_ingest.tree import words as leaves
@@ -58,6 +58,7 @@ _MIRROR = np.array([side ^ (side >> 1 != SLOT[Relation.CONJUNCT]) for side in ra
 def log_bounds(graph: Graph, source: Tree, options: Options, listing: Listing) -> Floats:
     """See `distgraph.measures.Scorer`. Rare words are passed over unasked, unless there are no others."""
     role = formula.usable_role(graph, options.role)
+    graph = as_asked(graph, source, (), role)
     allowed = listing.words & _sensible(graph, role, listing.has_pos)
     bounds = np.full(len(allowed), -np.inf)
     for floor in sorted({1, 1 if listing.has_min_count else least_count(graph, source)}, reverse=True):
@@ -78,9 +79,13 @@ def least_count(graph: Graph, source: Tree) -> int:
 
 
 def _sensible(graph: Graph, role: Role | None, has_pos: bool) -> Mask:
-    """No preposition unasked, and for a role only the words that fill it somewhere."""
+    """No preposition or figure unasked, and for a role only the words that fill it somewhere."""
     tags = graph.lexicon.main_tags
-    sensible: Mask = (tags != TAGS.index("ADP")) | has_pos
+    sensible: Mask = (
+        (tags != TAGS.index("ADP"))
+        & (tags != TAGS.index("PART"))
+        & ((tags != TAGS.index("NUM")) | bool(role))
+    ) | has_pos
     if role:
         sensible &= roles.totals(graph, role) >= (TIME_SHARE if role == "time" else ROLE_SHARE) * graph.counts
         if not formula.smallness(graph):  # there is text enough to pass over the parser's slips

@@ -12,6 +12,7 @@ from distgraph.measures.association import roles
 from distgraph.measures.association.cues import Cues, Likeness
 from distgraph.measures.association.profiles import Compare, overlaps, ratio
 from distgraph.options import Role
+from distgraph_ingest.grammar.negation import negated_words
 from distgraph_ingest.tree import Join, Relation, Tree, Word, fold
 
 Cue = Literal["topic", "kind", "nearness", "link", "seen", "like-fillers", "like-heads", "fills-role", "path"]
@@ -46,15 +47,28 @@ class Term(NamedTuple):
 
 
 def content(graph: Graph, tree: Tree) -> list[int]:
-    """A phrase's words as an active clause orders them, less the prepositions unless it has nothing else."""
+    """A phrase's words as an active clause orders them, less prepositions and `not`, unless it has nothing else."""
 
     def join(left: list[Word], right: list[Word], how: Join) -> list[Word]:
         turned = how.relation is (Relation.OBJECT if how.head_is_right else Relation.SUBJECT)
         return right + left if turned else left + right
 
     (leaves,) = fold(tree, lambda word: [word], join)
-    kept = [word for word in leaves if len(leaves) > 1 and not _is_preposition(graph, word)]
+    kept = [word for word in leaves if len(leaves) > 1 and not _is_functional(graph, word)]
     return [graph.words[word.text] for word in kept or leaves]
+
+
+def as_asked(graph: Graph, source: Tree, target: Tree, role: Role | None) -> Graph:
+    """The graph to read a role from: "cows do not eat" asks for what the text denies, as does the target "no meat"."""
+    if not role or len(source) + len(target) < 3:
+        return graph
+    denials = _is_negated(graph, source, role, False) + _is_negated(graph, target, role, True)
+    return graph.denying if denials == 1 else graph
+
+
+def _is_negated(graph: Graph, tree: Tree, role: Role, is_filler: bool) -> bool:
+    negated = negated_words(tree)
+    return bool(negated) and graph.words.texts[head_of(graph, tree, role, is_filler)] in negated
 
 
 def head_of(graph: Graph, tree: Tree, role: Role, is_filler: bool) -> int:
@@ -169,11 +183,10 @@ def small_role_terms(
     yield Term("fills-role", head, 0, scale * SMALL_ROLE["fills-role"] * shares)
 
 
-def _is_preposition(graph: Graph, word: Word) -> bool:
+def _is_functional(graph: Graph, word: Word) -> bool:
     """A word in brackets has no tag, so the memory says what it mostly is."""
-    if word.pos:
-        return word.pos == "ADP"
-    return 2 * graph.lexicon.parts_of_speech(word.text).get("ADP", 0) > graph.lexicon.frequency(word.text)
+    tags = {word.pos: 1} if word.pos else graph.lexicon.parts_of_speech(word.text)
+    return 2 * (tags.get("ADP", 0) + tags.get("PART", 0)) > sum(tags.values())
 
 
 def _placed(cue: Cue, word: int, shares: Floats, values: Floats) -> Iterator[Term]:

@@ -84,10 +84,10 @@ def tally(stretches: Iterable[Stretch], memory: str, settings: Settings) -> Tall
         for lines, before in stretches
     ]
     trees = [tree for own, _ in decoded for tree in own]
-    forms = Counter(symbol for tree in trees for symbol in tree if isinstance(symbol, Word))
+    forms = Counter(symbol[:3] for tree in trees for symbol in tree if isinstance(symbol, Word))
     counts: Counter[str] = Counter()
-    for word, count in forms.items():
-        counts[word.text] += count
+    for (text, _, _), count in forms.items():
+        counts[text] += count
 
     key = cache(partial(text_key, memory))
     rows = [

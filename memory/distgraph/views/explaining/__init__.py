@@ -32,7 +32,8 @@ def explain(
     )
     try:
         if result.score is not None:
-            pair = Pair(reader.read(source).tree, reader.read(target).tree, options.role)
+            sides = reader.pair(source, target, options.role)
+            pair = Pair(sides[0].tree, sides[1].tree, options.role)
             return _explained(graph, store, pair, result, limit, options)
     except CutShortError as error:
         result = replace(result, score=None, log_score=None, activation=None, cut_short=str(error))

@@ -5,10 +5,12 @@ from itertools import pairwise
 
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.tables.company import NEARNESS
+from distgraph.arrays.tables.links import DENIED
 from distgraph.measures import Pair, association
 from distgraph.measures.association.formula import is_itself
 from distgraph.measures.association.parts import Share, parts
 from distgraph.measures.association.roles import SLOTS_OF
+from distgraph.measures.association.terms import as_asked
 from distgraph.measures.phrases import depth_weights
 from distgraph.options import Options, Role
 from distgraph.results.explanations import WordPair
@@ -55,6 +57,7 @@ def by_contexts(
     """The largest shared contexts, fillers and paths. A pair of words weighs what all of its parts do."""
     if is_itself(pair):
         return _itself(graph, pair)
+    denies = as_asked(graph, *pair).denies
     weights: dict[tuple[str, str], float] = defaultdict(float)
     shares: dict[Share, float] = defaultdict(float)
     reasons = []
@@ -68,7 +71,7 @@ def by_contexts(
         weights[part.source, part.target] += part.share
         shares[_plainly(part, pair.role)] += part.share
     largest = sorted(shares, key=lambda part: -round(shares[part], 12))[:limit]
-    reasons += [_reason(graph, part, shares[part], pair.role) for part in largest]
+    reasons += [_reason(graph, part, shares[part], pair.role, denies) for part in largest]
     if not weights:  # with a score of 0, the paths tell which word is out of reach
         return by_paths(graph, pair, limit, _PATHS)[0], []
     return _word_pairs(graph, pair, weights, options), reasons
@@ -103,16 +106,27 @@ def _itself(graph: Graph, pair: Pair) -> tuple[list[WordPair], list[Reason]]:
     return [WordPair(text, text, rounded(weight), 1.0) for text, weight in weights.items()], reasons
 
 
-def _reason(graph: Graph, part: Share, share: float, role: Role | None) -> Reason:
+def _reason(graph: Graph, part: Share, share: float, role: Role | None, denies: bool) -> Reason:
     if part.cue == "path":
         return same_word(graph, graph.words[part.source], share)
     chain = [graph.words[text] for text in (part.source, part.via, part.target) if text]
-    pattern = _REASONS.get(part.cue) or _IN_COMMON.get(part.slot, _PREPOSITION)[part.via_is_filler]
-    reason = pattern.format(role=role, **part._asdict())
-    return Reason(part.cue, Labels(graph).of(chain), [], reason, share, _claims(graph, part, chain, role))
+    slot = part.slot.removeprefix(DENIED)
+    pattern = _REASONS.get(part.cue) or _IN_COMMON.get(slot, _PREPOSITION)[part.via_is_filler]
+    pattern = pattern.replace("has been", "is said not to be") if denies else pattern
+    reason = pattern.format(role=role, **part._replace(slot=slot)._asdict()) + ", under negation" * (
+        slot != part.slot
+    )
+    return Reason(
+        part.cue,
+        Labels(graph).of(chain),
+        [],
+        reason,
+        share,
+        _claims(graph, part, chain, role, DENIED * denies),
+    )
 
 
-def _claims(graph: Graph, part: Share, chain: list[int], role: Role | None) -> list[Claim]:
+def _claims(graph: Graph, part: Share, chain: list[int], role: Role | None, denied: str) -> list[Claim]:
     source, via, target = chain[0], chain[1], chain[-1]
     if part.cue == "kind":
         links = [(word, via) if part.via_is_filler else (via, word) for word in (source, target)]
@@ -122,9 +136,13 @@ def _claims(graph: Graph, part: Share, chain: list[int], role: Role | None) -> l
     if role and part.cue not in ("topic", "nearness"):
         heads = {"seen": source, "like-fillers": source, "like-heads": via, "fills-role": None}
         filler = via if part.cue == "like-fillers" else target
-        claim = linked(graph, heads[part.cue], SLOTS_OF[role], filler)
+        claim = linked(graph, heads[part.cue], [denied + slot for slot in SLOTS_OF[role]], filler)
         # A place or a time may also come after `in`, `at` or `on`, which are no one role's own.
         return [
-            claim._replace(otherwise=lambda: [linked(graph, heads[part.cue], ("in", "at", "on"), filler)])
+            claim._replace(
+                otherwise=lambda: [
+                    linked(graph, heads[part.cue], [denied + slot for slot in ("in", "at", "on")], filler)
+                ]
+            )
         ]
     return [together(graph, one, other, _WINDOW) for one, other in pairwise(chain)]

@@ -50,7 +50,8 @@ def quote(graph: Graph, store: Store, groups: Sequence[Sequence[Claim]]) -> list
             if (quoted := quotes[place])  # it may have been forgotten just now
         )
         return [
-            Evidence(about, document, position, line, text, forms)
+            # A noun that stands for a pronoun is not in the text.
+            Evidence(about, document, position, line, text, [f for f in forms if f.lower() in text.lower()])
             for _, text, document, position, line, forms in ranked[:QUOTES]
         ]
 

@@ -66,6 +66,7 @@ class IngestQuery(Strict):
     text_column: str | None = Field(None, description="Where a table's row has its text.")
     id_column: str | None = Field(None, description="Where it has its id.")
     metadata_columns: str | None = Field(None, description="Its other columns to keep, as A,B.")
+    language: str | None = Field(None, description="That of a treebank, if not its own: en, fr, de or es.")
 
     def reading(self) -> dict[str, Any]:
         """Keywords for `Memory.ingest`."""
@@ -137,6 +138,8 @@ def _learn_body(memory: Memory, request: Request, body: bytes, query: IngestQuer
         text = read_text(body, reading["encoding"])
         if not reading["format"]:
             check_is_prose(text)
+        if query.language:
+            raise InputError("language is for treebanks; prose has that of the service's model")
         return memory.add(text, query.id, title=query.title, metadata=reading["metadata"])
     outcomes = memory.ingest(Upload("", body), **reading)
     return outcomes if reading["format"] in ROW_FORMATS else outcomes[0]

@@ -1,6 +1,7 @@
 """Score pairs, and rank targets."""
 
-from typing import Annotated
+import json
+from typing import Annotated, Any
 
 from fastapi import HTTPException, Query, Request, Response
 from pydantic import BaseModel, Field, TypeAdapter
@@ -53,6 +54,17 @@ class Pair(BaseModel):
 
 
 _PAIRS = TypeAdapter(Annotated[list[Pair], Field(max_length=MAX_PAIRS, fail_fast=True)])
+_BEST = TypeAdapter(list[RelatedWord])
+_NOTES: dict[int | str, dict[str, Any]] = {
+    200: {
+        "headers": {
+            "X-Notes": {
+                "description": "Any notes on the source, as a JSON list.",
+                "schema": {"type": "string"},
+            }
+        }
+    }
+}
 _RESULTS = TypeAdapter(list[Relatedness])
 _BODY = documented_body(json={"type": "array", "items": Pair.model_json_schema()}, csv={"type": "string"})
 
@@ -93,12 +105,17 @@ async def score(request: Request, query: Annotated[OptionsQuery, Query()]) -> Re
     return await run(request, answer, "heavy")
 
 
-@router.get("/related")
-async def related(request: Request, query: Annotated[RelatedQuery, Query()]) -> list[RelatedWord]:
+@router.get("/related", response_model=list[RelatedWord], responses=_NOTES)
+async def related(request: Request, query: Annotated[RelatedQuery, Query()]) -> Response:
     """The best targets for a source."""
-    return await run(
-        request,
-        lambda memory: memory.related(
+
+    def answer(memory: Memory) -> Response:
+        best = memory.related(
             query.source, query.limit, pos=query.pos, min_count=query.min_count, **query.options()
-        ),
-    )
+        )
+        headers = (
+            {"X-Notes": json.dumps(best.notes[:3])} if best.notes else None
+        )  # which escapes all but ASCII
+        return Response(_BEST.dump_json(best), headers=headers, media_type="application/json")
+
+    return await run(request, answer)

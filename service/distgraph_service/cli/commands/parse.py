@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import click
 
@@ -7,13 +7,21 @@ from distgraph_service.cli.options import parser_options, with_memory
 from distgraph_service.cli.output import printing
 
 
+def show(sentences: Sequence[ParsedSentence]) -> Iterator[str]:
+    for sentence in sentences:
+        yield sentence.tree
+        yield from (f"  {link.relation} of {link.head}: {link.dependent}" for link in sentence.links)
+    if not sentences:
+        yield "No word would be kept."
+
+
 @click.command("parse")
 @click.argument("text")
 @parser_options
-@printing(lambda sentences: [sentence.tree for sentence in sentences] or ["No word would be kept."])
+@printing(show)
 @with_memory
 def command(memory: Memory, text: str) -> Sequence[ParsedSentence]:
-    """Show the trees that a text would give. Nothing is stored.
+    """Show the trees that a text would give, with their heads and relations. Nothing is stored.
 
     \b
     distgraph parse "The chef sliced the bread with a knife."

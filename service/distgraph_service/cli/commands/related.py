@@ -5,7 +5,7 @@ import click
 
 from distgraph import Memory, RelatedWord
 from distgraph_service.cli.options import parser_options, query_options, with_memory
-from distgraph_service.cli.output import printing, table
+from distgraph_service.cli.output import printing, say, table
 
 
 def show(targets: Sequence[RelatedWord]) -> list[str]:
@@ -28,4 +28,7 @@ def command(memory: Memory, source: str, **options: Any) -> Sequence[RelatedWord
     \b
     distgraph related "slice bread" --pos noun --limit 5
     """
-    return memory.related(source, **options)
+    targets = memory.related(source, **options)
+    for note in targets.notes:
+        say(f"note: {note}")
+    return targets

@@ -16,14 +16,15 @@ def show(result: Relatedness) -> Iterator[str]:
     if result.role:
         rows.append(("role", result.role))
     if result.score is None:
-        rows.append((result.measure, f"none; {result.cut_short or UnknownWordError(result.suggestions)}"))
+        cause = result.cut_short or UnknownWordError(result.suggestions, "see the note")
+        rows.append((result.measure, f"none; {cause}"))
     else:
         rows.append((result.measure, cell(result.score) if result.score else "0 (no path)"))
         if result.measure != "activation":
             rows.append(("activation", cell(result.activation)))
     if result.distance is not None:
         rows.append(("distance", cell(result.distance)))
-    yield from table((), rows)
+    yield from table((), rows + [("note", note) for note in result.notes])
 
 
 @click.command("relatedness")

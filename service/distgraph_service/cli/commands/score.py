@@ -49,5 +49,9 @@ def command(
     if unscored := sum(isinstance(result, BadRow) or result.score is None for result in table.results):
         say(
             f"{counted(unscored, 'row')} of {len(table.results):,} got no score; "
-            "the unknown, cut_short or error column says why"
+            "the unknown, cut_short, notes or error column says why"
         )
+    if noted := [
+        note for result in table.results if not isinstance(result, BadRow) for note in result.notes[:1]
+    ]:
+        say(f"see the notes on {counted(len(noted), 'row')}, such as: {noted[0]}")

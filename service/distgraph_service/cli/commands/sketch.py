@@ -27,6 +27,7 @@ def show(sketch: Sketch) -> Iterator[str]:
     yield _similar(sketch.word, sketch.similar)
     if sketch.versus is not None:
         yield _similar(sketch.versus, sketch.versus_similar or [])
+    yield from (f"note: {note}" for note in sketch.notes)
 
 
 def _similar(word: str, similar: Sequence[RelatedWord]) -> str:

@@ -6,7 +6,7 @@ import { bar, counted, documentName, empty, figure, h, percent, shortened, whole
 import { drawing } from "../drawing.js";
 import { optionFields, options, queryForm, textField } from "../forms.js";
 import { chains, kindOf } from "../layouts.js";
-import { unknown } from "../notices.js";
+import { notes, unknown } from "../notices.js";
 import { welcome } from "../welcome.js";
 
 const MAX_PARTS = 1000;
@@ -33,10 +33,11 @@ export async function answer(query, signal) {
   }
   const result = await get("explain", { source, target, limit, ...options(query) }, signal);
   if (result.unknown.length) return unknown(result.suggestions);
-  if (result.score === null) return empty("No score", h("p", result.cut_short));
+  if (result.score === null) return empty("No score", result.cut_short && h("p", result.cut_short), notes(result.notes));
   if (result.score === 0) {
     return [
       summary(result),
+      notes(result.notes),
       empty("No path", h("p", "The memory knows these words, but nothing that it has read joins them.")),
     ];
   }
@@ -49,7 +50,8 @@ export async function answer(query, signal) {
     },
   );
   const rows = result.parts.map((part) => row(part, graph));
-  return [summary(result), rows.length > 0 && graph, h("ol.parts.card", rows, remainder(result, query))];
+  const parts = h("ol.parts.card", rows, remainder(result, query));
+  return [summary(result), notes(result.notes), rows.length > 0 && graph, parts];
 }
 
 function summary(result) {

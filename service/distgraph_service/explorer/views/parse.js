@@ -44,4 +44,8 @@ export const drawn = (sentence) =>
     caption: caption(sentence),
   });
 
-const caption = ({ text, tree }) => [h("span.sentence", text), h("code", tree)];
+const caption = ({ text, tree, links = [] }) => [
+  h("span.sentence", text),
+  h("code", tree),
+  h("span.links", links.map((link) => `${link.relation} of ${link.head}: ${link.dependent}`).join(" · ")),
+];

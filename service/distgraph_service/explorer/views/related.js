@@ -1,9 +1,10 @@
 // The best targets for a source. Each leads to its explanation.
 
 import { link } from "../address.js";
-import { get } from "../api.js";
+import { send } from "../api.js";
 import { bar, empty, figure, h, numeric, table, whole } from "../dom.js";
 import { choice, optionFields, options, queryForm, textField } from "../forms.js";
+import { notes } from "../notices.js";
 import { welcome } from "../welcome.js";
 
 export const title = "Related";
@@ -28,9 +29,12 @@ export async function answer(query, signal) {
       signal,
     );
   }
-  const found = await get("related", { source, pos, limit, ...options(query) }, signal);
-  if (!found.length)
-    return empty("No related words", h("p", "Nothing that the memory has read joins this to such a word."));
+  const response = await send("related", { source, pos, limit, ...options(query) }, { signal });
+  const [found, said] = [await response.json(), notes(JSON.parse(response.headers.get("X-Notes") ?? "[]"))];
+  if (!found.length) {
+    const why = h("p", "Nothing that the memory has read joins this to such a word.");
+    return empty("No related words", why, said);
+  }
   const rows = found.map(({ word, score, count }) => {
     const why = link({ source, target: word, ...options(query) }, "Why?");
     why.ariaLabel = `Why ${word}?`;
@@ -45,6 +49,7 @@ export async function answer(query, signal) {
   return h(
     "section.card.ranking",
     h("h2", "Most related to ", h("b.source", source)),
+    said,
     table(["Word", "", numeric("Score"), numeric("Seen"), numeric()], rows),
   );
 }

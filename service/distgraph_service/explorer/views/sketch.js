@@ -4,6 +4,7 @@ import { link } from "../address.js";
 import { get } from "../api.js";
 import { bar, counted, figure, h, joined, numeric, table, whole } from "../dom.js";
 import { queryForm, textField } from "../forms.js";
+import { notes } from "../notices.js";
 import { welcome } from "../welcome.js";
 
 const STRONGEST = 14; // logDice
@@ -31,6 +32,7 @@ export async function answer({ word, versus, limit }, signal) {
     : `Seen ${counted(sketch.count, "time")}${tags && `, as ${tags}`}.`;
   const slots = sketch.slots.toSorted((a, b) => b.count + b.versus_count - a.count - a.versus_count);
   return [
+    notes(sketch.notes),
     h("h2.subject", h("b.source", sketch.word), other),
     h(
       "p.note",

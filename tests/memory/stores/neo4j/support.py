@@ -109,7 +109,7 @@ def _slow_graph(trees):
         stack, head_words = [], []
         for symbol in decode(tree):
             if isinstance(symbol, Word):
-                forms[symbol] += 1
+                forms[symbol.text, symbol.form, symbol.pos] += 1
                 stack.append(symbol.text)
                 head_words.append(symbol.text)
             else:

@@ -30,6 +30,7 @@ def test_every_saved_query(neo4j_uri, name, store):
         memory.add(
             "The cheese was sliced by the old cook. The farmer will slice the ham. The ham was sliced.", "b"
         )
+        memory.add("The thief never sliced the cake.", "c")
         memory.add_trees(["(sharp knife)"] * 2, "t")
     rows = {path.stem: store.connection.run(saved(path.stem, name)) for path in CYPHER.glob("*.cypher")}
 
@@ -49,7 +50,7 @@ def test_every_saved_query(neo4j_uri, name, store):
         ("((slice bread) (with knife))", 1),
         (SENTENCE, 1),
     ]
-    assert (name, '{"graph": "constituent"}', 3, 8) in map(tuple, rows.pop("memories"))
+    assert (name, '{"graph": "constituent"}', 4, 9) in map(tuple, rows.pop("memories"))
     assert sorted(map(tuple, rows.pop("who-did-what"))) == [
         ("chef", "slice", "bread", 1),
         ("chef", "slice", "cheese", 1),

@@ -106,7 +106,7 @@ def test_the_users_own_nodes_are_neither_read_nor_changed(neo4j_uri, name, store
         assert memory.relatedness("a", "b").source_count == 1
         assert run(theirs) == before
         memory.forget("d")
-        assert memory.relatedness("a", "b").unknown == ["a", "b"]
+        assert memory.relatedness("(a b)", "b").unknown == ["a", "b"]
     assert len(before) == 3
     assert run(theirs) == before
 
