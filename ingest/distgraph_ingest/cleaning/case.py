@@ -9,6 +9,9 @@ _MAY_BE_ODD = re.compile(
     r"""[A-Z](?:[A-Z'’]*[ ,]+[A-Z]{2}|[A-Z]\s+[A-Z]\b"""
     r"""|[\w'’-]*(?:[,:]? (?:[a-z]{1,4} ){0,2}[A-Z][\w'’-]*){2}["')]*(?:[.!?]|$))"""
 )
+_DENIAL = re.compile(
+    r"(?:(?<=[a-z] )|(?<=\bI ))[A-Z]+N'T\b|\b[A-Z]+N'T(?= [a-z])"
+)  # stressed, in ordinary text
 _SENTENCE = re.compile(r"[^.!?]+")
 _WORD = re.compile(r"[^\W\d_][\w'’]*")
 _SHOUT = re.compile(r"(?<![\w'’.])[A-Z][A-Z'’]*(?:(?:[,;:]? |-)[A-Z][A-Z'’]*)+(?![\w'’]|\.\w)")
@@ -18,6 +21,8 @@ _ACRONYM = 4  # letters: an unknown word of no more stays in capitals
 
 def ordinary_case(text: str, is_word: IsWord) -> str:
     """No character moves. A word that `is_word` does not know keeps a capital, as a name would."""
+    if "N'T" in text:
+        text = _DENIAL.sub(lambda found: found[0].lower(), text)
     if not _MAY_BE_ODD.search(text):
         return text
     changed = _SENTENCE.sub(lambda sentence: _sentence(sentence[0], is_word), text)
@@ -56,6 +61,8 @@ def _lowered(text: str, is_word: IsWord, is_shouted: bool) -> str:
         stem = re.split("['’]", word)[0]
         if stem == "I":
             return word.capitalize()
+        if stem == "US" and text[: found.start()].upper().split()[-1:] in ([], ["THE"]):
+            return word
         if not stem.isalpha() or not (is_shouted or stem.istitle()):
             return word
         if is_word(stem.lower()) or word.lower().endswith(("n't", "n’t")):

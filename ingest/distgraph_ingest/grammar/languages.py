@@ -40,7 +40,7 @@ ENGLISH = Language(
         am is are was were be been would could should shall cannot ought
         and or but nor if because although though unless whether whereas when where why how not there
         one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-        eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion
+        eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
     """),
     _slots("""
         about above across after against along among around as at before behind below beneath=under beside between by
@@ -116,6 +116,7 @@ LANGUAGES = {name: language for language in (ENGLISH, FRENCH, GERMAN, SPANISH) f
 
 # No preposition has different slots in two languages, so a memory may mix them.
 PREPOSITIONS = {word: slot for language in LANGUAGES.values() for word, slot in language.prepositions.items()}
+AGENT_MARKERS = {"von", *(word for word, slot in PREPOSITIONS.items() if slot == "by")}  # in a passive
 NEGATORS = frozenset(word for language in LANGUAGES.values() for word in (language.negator, *language.never))
 
 UNKNOWN_LANGUAGE = (
@@ -136,7 +137,9 @@ def language_of(words: Iterable[str]) -> str:
     """The code of the language whose function words these hold most of; or "", if that is few."""
     counts = Counter(word.lower() for word in words if re.search(r"[^\W\d]", word))
     shares = {
-        language.names[0]: sum(counts[word] for word in {*language.function_words, *language.prepositions})
+        language.names[0]: sum(
+            counts[word] for word in {*language.function_words, *language.prepositions, *language.denials}
+        )
         for language in LANGUAGES.values()
     }
     best = max(shares, key=shares.__getitem__)

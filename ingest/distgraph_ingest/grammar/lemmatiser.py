@@ -19,13 +19,15 @@ TABLE_KEYS = {
 }
 
 # Where those tables prefer a rare word or spelling to the common one: "taxes" is not the plural of "taxis".
-_NO_PLURALS = """species subspecies data media physics ethics mechanics statistics politics economics goods premises
+_NO_PLURALS = """species subspecies data media physics ethics statistics politics economics goods premises
     outskirts pants shorts jeans trousers pliers molasses crossroads sunglasses shears whereabouts"""
 _MISSING_PASTS = (
     "swam=swim leapt=leap bent=bend leant=lean slunk=slink trod=tread stricken=strike lain=lie knelt=kneel"
 )
 _CORRECTIONS = {
     ("leaves", "NOUN"): "leaf",
+    ("oxen", "NOUN"): "ox",
+    ("bases", "NOUN"): "base",
     ("datum", "NOUN"): "data",
     ("crossroad", "NOUN"): "crossroads",
     ("better", "ADJ"): "good",
@@ -76,8 +78,14 @@ class Lemmatiser:
         lower = form.lower()
         if form in ACRONYMS or _DOTTED.fullmatch(form):
             return lower.replace(".", ""), "PROPN"
-        if pos in ("NOUN", "PROPN") and lower in ENGLISH.function_words:
-            return lower, "X"
+        if (
+            pos in ("NOUN", "PROPN", "VERB")
+            and lower in ENGLISH.function_words
+            and lemma.lower() not in ("be", "a")
+        ):
+            return lower, "X" if pos == "PROPN" else "PRON"
+        if len(form) == 2 and form[1] == ".":  # an initial, or a letter that ends a sentence
+            return lower[0], pos
         if pos in ("NOUN", "PROPN") and _ACRONYMS.fullmatch(form):
             return lower[:-1], pos
         if pos == "PROPN" and tag == "NNPS" and form.istitle() and lower not in self._known["NOUN"]:

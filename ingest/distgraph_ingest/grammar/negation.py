@@ -64,14 +64,8 @@ def _negates(parse: Parse, place: int, language: Language) -> bool:
             "ADJ",
         )  # not "no let's go"
     if token.lemma in language.denials:
-        beside = [
-            place + 1,
-            *(each for each in parse.dependents(head) if each > place and token.lemma == "ne"),
-        ]
-        is_limited = any(
-            other.lemma in language.limiters and other.pos == "ADV"
-            for other in (parse.tokens[each] for each in beside if each < len(parse.tokens))
-        )
+        later = parse.tokens[place + 1 : None if token.lemma == "ne" else place + 2]  # "ne boit que"
+        is_limited = any(other.lemma in language.limiters and other.pos == "ADV" for other in later)
         is_alternative = place > 0 and parse.tokens[place - 1].lemma in language.alternatives
         return token.pos != "NOUN" and not (is_limited or is_alternative)
     return not any(other.lemma in ("but", "except") for other in parse.tokens[place + 1 : place + 2])
@@ -92,11 +86,14 @@ def _negated(parse: Parse, place: int, cue: str, language: Language) -> list[int
         if tokens[word].pos == "ADV":  # "no longer"
             tokens[word] = tokens[word]._replace(leaf="")
             word = heads[word]
-        elif tokens[word].label in _ARGUMENTS:
+        elif tokens[word].label in _ARGUMENTS or tokens[word].label == "agent":
             word = heads[word]
+    elif tokens[word].lemma == "one" and tokens[heads[word]].label in _ARGUMENTS:  # "not one cow"
+        word = heads[heads[word]]
     elif tokens[word].pos in ("NOUN", "PROPN") and word < place:  # "bread, not cheese"
+        after = range(place + 1, len(tokens))
         return [
-            each for each in parse.dependents(word) if each > place and tokens[each].pos == tokens[word].pos
+            at for at in after if tokens[at].pos == tokens[word].pos and heads[at] in (word, heads[word])
         ][:1]
     elif tokens[word].pos == "ADV" and tokens[heads[word]].pos in ("VERB", "AUX") and word < heads[word]:
         word = heads[word]  # "did not always eat"

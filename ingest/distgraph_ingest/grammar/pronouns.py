@@ -52,7 +52,11 @@ def resolve(parses: Sequence[Parse], places: Sequence[list[int]], speaker: str) 
             if token.pos != "PRON":
                 continue
             if kind == "i":
-                if speaker and is_quoted == _flips_quotes(parse.tokens[:place]):
+                if (
+                    speaker
+                    and is_quoted == _flips_quotes(parse.tokens[:place])
+                    and not _is_numeral(parse, place)
+                ):
                     parse.tokens[place] = token._replace(leaf=_standing_in(_name(speaker), token.form))
             elif not _is_empty(parse, place, kind):
                 earlier = [mention for mention in mentions if mention.place < place]
@@ -144,7 +148,16 @@ def _settled(mention: _Mention, leaf: str, kind: str) -> _Mention:
 
 
 def _flips_quotes(tokens: Sequence[TokenType]) -> bool:
-    return sum(token.form == '"' for token in tokens) % 2 == 1
+    return sum(token.form == '"' or (token.form == "'" and token.tag != "POS") for token in tokens) % 2 == 1
+
+
+def _is_numeral(parse: Parse, place: int) -> bool:
+    """The "I" of "World War I" and "Type I"."""
+    before = parse.tokens[place - 1]
+    is_name = place > 0 and before.pos in ("NOUN", "PROPN") and before.form.istitle()
+    return (
+        parse.tokens[place].form == "I" and is_name and not before.form.endswith(("day", "night", "morrow"))
+    )
 
 
 def _word(leaf: str) -> str:

@@ -10,7 +10,9 @@ from distgraph_ingest.tree import Relation, Word, encode
 KEPT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "ADP"})
 
 _NOT_IN_A_WORD = re.compile(r"[()/@<>=]")
-_FIGURE_OR_CODE = re.compile(r"(?=.*\d)[^\W_]+(?:[-_.,:][^\W_]+)*|[A-Za-z](?:#|\+\+)")
+_FIGURE_OR_CODE = re.compile(
+    r"(?=.*\d)[^\W_]+(?:[-_.,:][^\W_]+)*|[A-Za-z](?:#|\+\+)|hundred|thousand|[mb]illion"
+)
 _JOINED = re.compile(r"\w[+=]\w")
 
 # The labels of spaCy's English pipelines, which every other scheme is translated into.
@@ -109,7 +111,7 @@ def relabelled(old: TokenType, label: str) -> TokenType:
 
 @lru_cache(maxsize=1 << 16)
 def _leaf(form: str, lemma: str, pos: str) -> str:
-    """Function words, signs, addresses and numbers in words are dropped. Figures and codes are kept, however tagged."""
+    """Function words, signs, addresses and small numbers in words are dropped. Figures and codes are always kept."""
     if _JOINED.search(lemma) and not _JOINED.search(form):  # a treebank's analysis into morphemes
         lemma = lemma.partition("+")[0].replace("=", "")
     if pos not in KEPT and _FIGURE_OR_CODE.fullmatch(form):

@@ -6,6 +6,7 @@ the others. A parse that is in that scheme already comes through unchanged.
 
 from itertools import pairwise
 
+from distgraph_ingest.grammar.languages import AGENT_MARKERS
 from distgraph_ingest.grammar.tokens import Parse, relabelled
 
 _ACTED_ON = frozenset({"case", "cop", "flat", "conj"})
@@ -56,6 +57,12 @@ def reshape(parse: Parse) -> None:
                 label = tokens[promoted.get(noun, noun)].label
                 if tokens[marker].lemma == "à" and _is_a_recipient(parse, noun):
                     label = "dative"
+                elif (
+                    label == "obl"
+                    and tokens[marker].lemma in AGENT_MARKERS
+                    and _is_passive(parse, heads[noun])
+                ):
+                    label = "agent"
                 promote(marker, noun, "prep" if label in (*_BARE, "nmod") else label, "pobj")
                 with_preposition.add(noun)
     for index in [i for i, token in enumerate(tokens) if token.label in _BARE and token.pos != "ADP"]:
@@ -76,6 +83,10 @@ def reshape(parse: Parse) -> None:
             joins_clause = token.label == "conj" and (token.pos == "VERB" or index in clauses)
             if token.label in _OF_THE_CLAUSE or index < copula < predicate or joins_clause:
                 heads[index] = copula
+
+
+def _is_passive(parse: Parse, verb: int) -> bool:
+    return any(parse.tokens[each].label in ("nsubjpass", "auxpass") for each in parse.dependents(verb))
 
 
 def _is_a_recipient(parse: Parse, noun: int) -> bool:

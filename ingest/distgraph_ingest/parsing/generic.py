@@ -77,6 +77,12 @@ def _verbs_with_subjects(parse: Parse) -> list[int]:
 def _has_a_clause(parse: Parse, lemmatiser: Lemmatiser) -> bool:
     """Not if its verb is a last word in -s and a plural stands before it: in "Dogs chase cats", nothing "cats"."""
     verbs, tokens = _verbs_with_subjects(parse), parse.tokens
+    # One that is joined to a noun does not count: "Dogs chase cats because cats run."
+    verbs = [
+        at
+        for at in verbs
+        if tokens[at].label not in ("conj", "advcl") or tokens[parse.heads[at]].pos != "NOUN"
+    ]
     if len(verbs) != 1 or verbs[0] < max(2, len(tokens) - 2) or tokens[verbs[0]].tag != "VBZ":
         return bool(verbs)
     before = tokens[verbs[0] - 2 : verbs[0]]

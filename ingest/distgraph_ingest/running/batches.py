@@ -173,7 +173,8 @@ class Packer:
         header = document.header
         stated = json.loads(header.metadata) if header.metadata != "{}" else {}
         speaker, language = (
-            value if isinstance(value := stated.get(key), str) else "" for key in ("speaker", "language")
+            str(value) if type(value := stated.get(key)) in (str, int) else ""
+            for key in ("speaker", "language")
         )
         code = language_code(language)
         if header.format == "conllu" and not code:

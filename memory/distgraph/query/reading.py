@@ -26,6 +26,7 @@ _OTHER_READING = (
     0.2  # what a spelling's second word counts against its first, before their neighbours have a say
 )
 _PLAIN_WORD = re.compile(r"(?<![\w'’./@-])[^\W\d_]+(?![\w'’/@-]|\.\w)")
+_FIGURE = re.compile(r"[$£€¥#]?(\d[\d.,]*)[%€]?")
 _UNPRINTABLE = re.compile(r"[\x00\ud800-\udfff]")
 _OPEN_END = re.compile(r"(?i)\s(?:the|an?)[\s._…]*$")  # as in the stimulus "The dog bit the ___"
 
@@ -109,7 +110,7 @@ class Reader:
             return _Draft(read_brackets(text))
         tokens, spellings = text.split(), self.spellings
         if len(tokens) == 1 and (word := spellings.alone(text, likely)):
-            return _Draft((Word(word, text),), (), (spellings.doubt(text, word),))
+            return _Draft((Word(word, text),), (), (spellings.doubt(text, word, likely),))
         if not spellings.seen(
             tokens[-1]
         ):  # a full stop does not turn `dogs chase cats` into ordinary English
@@ -136,7 +137,9 @@ class Reader:
         return _Draft(tuple(symbols), (), tuple(notes))
 
     def _parts(self, token: str) -> list[str]:
-        """`ice_cream` and `ice-cream` are two words, if the memory knows only those."""
+        """`ice_cream` and `ice-cream` are two words, if the memory knows only those. `$5` and `5%` are 5."""
+        if (figure := _FIGURE.fullmatch(token)) and not self.spellings.seen(token):
+            return [figure[1]]
         parts = re.split(r"(?<=\w)[-_](?=\w)", token)
         is_two = len(parts) > 1 and not self.spellings.word(token) and all(map(self.spellings.word, parts))
         return parts if is_two else [token]
@@ -158,7 +161,9 @@ class Reader:
         """
         for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
             word = self.spellings.seen(token)
-            if not word and not token.isalnum() and self.spellings.has_model():
+            if (not word and not token.isalnum() and self.spellings.has_model()) or (
+                token.lower().endswith("n't") and "" not in self._lexicon.parts_of_speech(token)
+            ):
                 return True
             is_auxiliary = token.lower() in AUXILIARIES and self._is_verbal(following)
             if is_auxiliary and not (word and "" in self._lexicon.parts_of_speech(word)):

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Protocol
 
-from distgraph.errors import ParserError
+from distgraph.errors import InputError, ParserError
 from distgraph.options import PARTS_OF_SPEECH
 from distgraph_ingest.grammar.english import english
 from distgraph_ingest.grammar.languages import ENGLISH
@@ -20,6 +20,7 @@ from distgraph_ingest.tree import Tree
 _ESTABLISHED, _ESTABLISHED_UNLISTED = 0.005, 0.05
 _WORTH_A_NOTE = 0.1  # the share of a spelling's uses that another reading must have
 _TAGGED = re.compile(rf"(.+)/({'|'.join(PARTS_OF_SPEECH)})", re.IGNORECASE)
+_MISTAGGED = re.compile(r"[a-z]+/[A-Z]{1,4}")
 
 
 class Lexicon(Protocol):
@@ -55,6 +56,8 @@ class Spellings:
     def untagged(self, token: str) -> tuple[str, str]:
         """A token less the part of speech that it ends with, as `saw/NOUN` does, and that."""
         found = "/" in token and not self._lexicon.frequency(token) and _TAGGED.fullmatch(token)
+        if not found and _MISTAGGED.fullmatch(token) and not self._lexicon.frequency(token):
+            raise InputError(f'"{token}" has no tag that is known; choose from {", ".join(PARTS_OF_SPEECH)}')
         return (found[1], found[2].upper()) if found else (token, "")
 
     def is_dropped(self, token: str) -> bool:
@@ -109,11 +112,15 @@ class Spellings:
         tags = self._lexicon.parts_of_speech(word)
         return (tags.get(tag, 0) + tags.get("PROPN", 0) * (tag == "NOUN")) / (sum(tags.values()) or 1)
 
-    def doubt(self, form: str, chosen: str) -> str | None:
-        """What to tell the user, if a spelling has often stood for another word than the one it was read as."""
+    def doubt(self, form: str, chosen: str, likely: str = "") -> str | None:
+        """What to tell the user, if a spelling has often stood for another word, or for one of the `likely` tag."""
+        if self.is_dropped(form):
+            kind = f"the name {form.upper()}" if form.upper() in ACRONYMS else "a noun or a verb"
+            return f'"{form}" was read as {kind}, since function words are not learned'
         options = self.options(form)
         for word, count in options.items():
-            if word != chosen and count >= _WORTH_A_NOTE * sum(options.values()):
+            fits_better = likely and self.share(word, likely) > 0.5 > self.share(chosen, likely)
+            if word != chosen and (fits_better or count >= _WORTH_A_NOTE * sum(options.values())):
                 tags = self._lexicon.parts_of_speech(word)
                 tagged = (
                     f"{form}/{tag}"
@@ -153,7 +160,8 @@ class Spellings:
 
     def _is_content(self, word: str) -> bool:
         """Whether the memory has a function word as an acronym, or as a noun or a verb, as French has `or`."""
-        return word.upper() in ACRONYMS or (word not in ("the", "not") and self.share(word, "PROPN") < 0.5)
+        as_content = self.share(word, "VERB") + self._lexicon.parts_of_speech(word).get("NOUN", 0)
+        return word.upper() in ACRONYMS or as_content > 0.5
 
     def _lemmas(self, form: str) -> list[str]:
         try:

@@ -74,7 +74,20 @@ def test_a_noun_phrase_stays_one(text):
         ("The APIs use microservices.", "(api (use microservice))"),
         ("The chef cooked for two.", "(chef cook)"),
         ("I wanna eat the cake. Lemme see the map.", "(want (eat cake)) (let (see map))"),
+        ("Cows DON'T eat meat.", "(cow ((not eat) meat))"),
+        ("THE PRESIDENT LEFT THE US.", "(president (leave us))"),
+        ("None of the students passed the exam.", "(student ((not pass) exam))"),
+        ("The dog ate none of the food.", "(dog ((not eat) food))"),
+        ("Two of the students passed the exam.", "(student (pass exam))"),
+        ("Not one student passed the exam.", "(student ((not pass) exam))"),
+        ("The cake was eaten by nobody.", "(cake (not eat))"),
+        ("Cows eat grass, not meat.", "(cow ((eat grass) (not meat)))"),
+        ("Dogs chase cats, and cats chase mice.", "((dog (chase cat)) (cat (chase mouse)))"),
+        ("He has hepatitis B.", "(have (hepatitis b))"),
+        ("The city has 3 million people.", "(city (have ((3 million) people)))"),
         # Lemmas
+        ("Hens lay eggs.", "(hen (lay egg))"),
+        ("Mechanics repair engines.", "(mechanic (repair engine))"),
         ("The species wore clothes and used scissors.", "(species ((wear clothes) (use scissors)))"),
         ("He gutted his beloved fish.", "(gut (beloved fish))"),
         ("He climbed the Rocky Mountains.", "(climb (rocky mountain))"),
@@ -103,6 +116,9 @@ def test_i_is_the_speaker_outside_quotation_marks():
         == "((ann lee) (sell ((ann lee) car))) (clerk (say (like car)))"
     )
     assert trees(text) == "(sell car) (clerk (say (like car)))"
+    for text in ("Bob said, 'I hate pizza.'", "World War I killed soldiers."):
+        assert "ann" not in trees(text, metadata={"speaker": "Ann"})
+    assert trees("Yesterday I sang.", metadata={"speaker": 7}) == "(yesterday (7 sing))"
 
 
 @pytest.mark.parametrize(

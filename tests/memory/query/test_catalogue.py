@@ -60,9 +60,9 @@ def test_a_document_comes_back_whole(stored):
 
 
 def test_a_document_with_no_word_to_learn_is_kept(stored):
-    assert stored.add("It is theirs, not ours.", "pin").status == "added"
+    assert stored.add("It is what it is.", "pin").status == "added"
     assert (stored.stats().documents, stored.stats().words) == (1, 0)
-    assert [document.id for document in stored.documents(search="theirs")] == ["pin"]
+    assert [document.id for document in stored.documents(search="what")] == ["pin"]
     assert (stored.forget("pin"), stored.stats().documents) == (["pin"], 0)
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from fastapi.testclient import TestClient
 
-from distgraph import UnknownWordError
+from distgraph import InputError, UnknownWordError
 from distgraph_service.api import create_app
 
 TEXT = """He saw the dog. She saw the hammer. They saw the tulip. The carpenter cut the plank with a saw.
@@ -116,3 +116,12 @@ def test_unknown_words_are_named_as_typed_and_function_words_are_not_unknown(rea
         assert (result.score, result.unknown, "dropped on purpose" in result.notes[0]) == (None, [], True)
     with pytest.raises(UnknownWordError, match=r'^"the" is dropped on purpose'):
         read.related("the")
+
+
+def test_slips_and_strays_are_not_scored_in_silence(memory):
+    memory.add("The dog bit the man. She ate a bit. " + "He had a bit. " * 20 + "The IT team paid $4.50.")
+    assert "for bite, write bit/VERB" in memory.related("bit", role="agent").notes[0]
+    assert "read as the name IT" in memory.relatedness("it", "team").notes[0]
+    assert memory.relatedness("$4.50", "team").source_reading == "4.50"
+    with pytest.raises(InputError, match="choose from"):
+        memory.relatedness("bit/N", "dog")
