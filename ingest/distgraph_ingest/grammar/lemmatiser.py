@@ -93,6 +93,8 @@ class Lemmatiser:
             return singular if singular in self._known["NOUN"] else lower, pos
         if pos not in TABLE_KEYS or not form.isalpha():
             return lower if form[0].isdigit() and form[-2:] == "0s" else lemma, pos
+        if (lower, pos) in _CORRECTIONS and lemma.lower() == lower:
+            return _CORRECTIONS[lower, pos], pos
         if lemma.lower() == lower:  # it may have been tagged as uninflected by mistake
             best = self.lemmas(lower, pos)[0]
             is_missed = (
