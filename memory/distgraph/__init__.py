@@ -26,6 +26,7 @@ from distgraph.results.documents import (
 )
 from distgraph.results.explanations import Evidence, Explanation, Part, WordPair
 from distgraph.results.notebook import Page, Ranking, Results
+from distgraph.results.recalled import Recalled, RecallEvaluation, Step
 from distgraph.results.scores import Evaluation, Relatedness, RelatedWord
 from distgraph.results.words import Activated, KnownWord, Neighbour, Neighbourhood, Partner, Sketch, Slot
 from distgraph.settings import Settings
@@ -63,6 +64,8 @@ __all__ = [
     "Partner",
     "Ranking",
     "ReadOnlyError",
+    "RecallEvaluation",
+    "Recalled",
     "RelatedWord",
     "Relatedness",
     "Results",
@@ -71,6 +74,7 @@ __all__ = [
     "Sketch",
     "Slot",
     "Stats",
+    "Step",
     "StoreError",
     "StoredDocument",
     "StoredPassage",

@@ -26,10 +26,19 @@ class Changes(NamedTuple):
 
     A document key is a number that is never used twice. `removed` may hold keys that the reader never saw.
     `added` holds whole documents that are still there, each with its sentences together and in order.
-    If `from_scratch`, the earlier state is not in the log and `added` is everything.
+    If `from_scratch`, the earlier state is not in the log and `added` is everything. `moved` holds the keys of
+    documents that have been given another id.
     """
 
     head: Head
     from_scratch: bool
     removed: list[int]
     added: list[Block]
+    moved: Sequence[int] = ()
+
+    @classmethod
+    def logged(cls, head: Head, from_scratch: bool, keys: Sequence[int], added: list[Block]) -> "Changes":
+        """A log lists the key of a removed document, and the negated key of a moved one."""
+        return cls(
+            head, from_scratch, [key for key in keys if key > 0], added, [-key for key in keys if key < 0]
+        )

@@ -1,14 +1,14 @@
-"""Keep the arrays in step with the store, whoever writes to it."""
+"""Keep arrays in step with the store, whoever writes to it."""
 
 import glob
 import math
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 from distgraph.changes import Head
 from distgraph.errors import DamagedError
@@ -16,46 +16,51 @@ from distgraph.stores.base import Announce, Store
 from distgraph_ingest.tree import MalformedTree
 
 if TYPE_CHECKING:
-    from distgraph.arrays.graph import Graph
+    from distgraph.arrays.keeping import Kind, State
 
-_WORTH_SAVING = 200_000  # symbols; a smaller graph is built about as fast as it is loaded
+S = TypeVar("S", bound="State")
+
+_WORTH_SAVING = 200_000  # symbols; smaller arrays are built about as fast as they are loaded
 _ABANDONED = 60  # seconds without a write, after which half-saved arrays are taken to be a dead process's
 
 
-class Follower:
-    """Hands out the current `Graph`. Graphs never change, so readers take no lock."""
+class Follower(Generic[S]):
+    """Hands out the current state of one kind of arrays. States never change, so readers take no lock.
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._graph: Graph | None = None
+    `kind` is not called until they are needed. `suffix` tells their file from those of other kinds.
+    """
+
+    def __init__(self, store: Store, kind: "Callable[[], Kind[S]]", suffix: str = "") -> None:
+        self._store, self._kind, self._suffix = store, kind, suffix
+        self._state: S | None = None
         self._catching_up = threading.Lock()
         self._rebuilding = threading.Lock()
         self._own_commits: dict[str, str] = {}  # while a write is under way: the token after each, and before
 
     @property
     def is_loaded(self) -> bool:
-        return self._graph is not None
+        return self._state is not None
 
-    def graph(self, head: Head) -> "Graph":
-        """The graph at `head` or later."""
-        graph = self._graph if self._graph and self._graph.is_intact() else None
+    def at(self, head: Head) -> S:
+        """The state at `head` or later."""
+        state = self._state if self._state and self._state.is_intact() else None
         token: str | None = head.token
-        while graph and token and token != graph.head.token:
+        while state and token and token != state.head.token:
             token = self._own_commits.get(token)  # a commit whose caller has not been told yet need not count
-        return graph if graph and token else self.catch_up()
+        return state if state and token else self.catch_up()
 
-    def catch_up(self) -> "Graph":
-        """The graph with everything that has been published."""
+    def catch_up(self) -> S:
+        """The state with everything that has been published."""
         with self._catching_up:
-            graph = self._graph = self._advanced(self._graph) or self._open()
-        if _has_drifted(graph, 4) and self._rebuilding.acquire(blocking=False):
-            try:  # other threads go on with the graph that they have
+            state = self._state = self._advanced(self._state) or self._open()
+        if _has_drifted(state, 4) and self._rebuilding.acquire(blocking=False):
+            try:  # other threads go on with the state that they have
                 fresh = self._build()
                 with self._catching_up:
-                    graph = self._graph = self._advanced(fresh) or self._open()
+                    state = self._state = self._advanced(fresh) or self._open()
             finally:
                 self._rebuilding.release()
-        return graph
+        return state
 
     @contextmanager
     def own_write(self) -> Iterator[Announce]:
@@ -78,8 +83,8 @@ class Follower:
             _delete_drafts(path, older_than=-math.inf)
             self._discard_stale(path)
 
-    def rebuild(self) -> Literal["sound", "damaged", "absent"]:
-        """Build the arrays anew, and say how the saved ones were."""
+    def discard(self) -> Literal["sound", "damaged", "absent"]:
+        """Have the arrays built anew when they are next needed, and say how the saved ones were."""
         from distgraph.arrays import snapshot
 
         path = self._path()
@@ -88,17 +93,16 @@ class Follower:
             found = "sound" if snapshot.is_sound(path) else "damaged"
             with suppress(OSError):
                 path.unlink()
-        with self._catching_up:
-            self._graph = None
-            self._graph = self._build()
+        self._state = None
         return found
 
     def close(self) -> None:
-        self._graph = None
+        self._state = None
 
-    def _path(self) -> Path | None:
-        head = self._store.head()
-        return head and self._store.cache_path(head)
+    def _path(self, head: Head | None = None) -> Path | None:
+        head = head or self._store.head()
+        path = head and self._store.cache_path(head)
+        return path and path.with_name(path.name + self._suffix)
 
     def _discard_stale(self, path: Path | None) -> None:
         with suppress(OSError):
@@ -117,54 +121,54 @@ class Follower:
 
         from distgraph.arrays import snapshot
 
-        if not (saved := snapshot.contents(path)):
+        if not (saved := snapshot.load(path, None)):
             return False
-        head, documents = saved
-        changes = self._store.changes(head)
-        return not changes.from_scratch and not np.isin(documents, changes.removed).any()
+        changes = self._store.changes(saved.head)
+        return not changes.from_scratch and not np.isin(saved.documents, changes.removed).any()
 
-    def _open(self) -> "Graph":
+    def _loaded(self, path: Path | None) -> S | None:
+        from distgraph.arrays import snapshot
+
+        saved = path and snapshot.load(path, self._kind().layout)
+        return self._kind().loaded(saved) if saved else None
+
+    def _open(self) -> S:
         """Start from the saved arrays, which whoever made a large change has usually just written."""
-        from distgraph.arrays import snapshot
-
-        graph = self._advanced(snapshot.load(path) if (path := self._path()) else None)
+        state = self._advanced(self._loaded(self._path()))
         # Every new process replays what the saved arrays lack, so that must stay short.
-        return graph if graph and not _has_drifted(graph, 32) else self._build()
+        return state if state and not _has_drifted(state, 32) else self._build()
 
-    def _advanced(self, graph: "Graph | None") -> "Graph | None":
-        """The graph brought up to date, if that is possible and cheaper than starting again."""
-        from distgraph.arrays.building import advance
-
-        if not graph or not graph.is_intact():
+    def _advanced(self, state: S | None) -> S | None:
+        """The state brought up to date, if that is possible and cheaper than starting again."""
+        if not state or not state.is_intact():
             return None
-        if (head := self._store.head()) and head.token == graph.head.token:
-            return graph
-        changes = self._store.changes(graph.head)
+        if (head := self._store.head()) and head.token == state.head.token:
+            return state
+        changes = self._store.changes(state.head)
         if changes.removed or changes.from_scratch:  # the writer may have died, or be on another machine
-            self._discard_stale(self._store.cache_path(changes.head))
+            self._discard_stale(self._path(changes.head))
         with self._decoding():
-            return None if changes.from_scratch else advance(graph, changes)
+            return None if changes.from_scratch else self._kind().advance(state, changes)
 
-    def _build(self) -> "Graph":
+    def _build(self) -> S:
         from distgraph.arrays import snapshot
-        from distgraph.arrays.building import build
 
         with self._decoding():
-            graph = build(self._store.changes(None))
-        if len(graph.corpus.built.codes) < _WORTH_SAVING or not (path := self._store.cache_path(graph.head)):
-            return graph
+            state = self._kind().build(self._store.changes(None))
+        if state.size < _WORTH_SAVING or not (path := self._path(state.head)):
+            return state
         try:
             _delete_drafts(path, older_than=_ABANDONED)
-            snapshot.save(graph, path)
+            snapshot.save(self._kind().saved(state), self._kind().layout, path)
         except OSError:
-            return graph  # a full disk or a read-only folder only makes the next start slower
+            return state  # a full disk or a read-only folder only makes the next start slower
         self._discard_stale(path)  # something may have been forgotten meanwhile
-        mapped = snapshot.load(path)  # mapped pages are shared between processes, and only read when used
-        return mapped if mapped and mapped.head.token == graph.head.token else graph
+        mapped = self._loaded(path)  # mapped pages are shared between processes, and only read when used
+        return mapped if mapped and mapped.head.token == state.head.token else state
 
 
-def _has_drifted(graph: "Graph", fraction: int) -> bool:
-    return graph.drift > max(len(graph.corpus.built.codes) // fraction, _WORTH_SAVING)
+def _has_drifted(state: "State", fraction: int) -> bool:
+    return state.drift > max(state.size // fraction, _WORTH_SAVING)
 
 
 def _delete_drafts(path: Path, older_than: float) -> None:

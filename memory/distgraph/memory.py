@@ -36,11 +36,13 @@ from distgraph.results.documents import (
 )
 from distgraph.results.explanations import Explanation
 from distgraph.results.notebook import Page, Ranking, Results
+from distgraph.results.recalled import Recalled, RecallEvaluation
 from distgraph.results.scores import Evaluation, Relatedness, RelatedWord
 from distgraph.results.words import Activated, KnownWord, Neighbourhood, Sketch
 from distgraph.settings import check_settings
 from distgraph.stores import open_store
 from distgraph.stores.base import Store
+from distgraph.tabular.questions import are_questions, evaluate_questions
 from distgraph.tabular.scoring import ScoredTable, score_frame, score_table
 from distgraph.views.checking import verified
 from distgraph.writing import copying, folders, reparsing
@@ -51,7 +53,8 @@ from distgraph_ingest.parsing.passages import parse_text
 from distgraph_ingest.reading.documents import text_document, tree_document
 from distgraph_ingest.reading.files import Upload
 from distgraph_ingest.reading.metadata import Metadata
-from distgraph_ingest.reading.pairs import read_pairs
+from distgraph_ingest.reading.pairs import held, read_pairs
+from distgraph_ingest.reading.questions import read_questions
 from distgraph_ingest.reading.sources import Reading, ReadOptions, as_files
 
 if TYPE_CHECKING:
@@ -60,10 +63,13 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from distgraph.arrays.graph import Graph
+    from distgraph.arrays.keeping import Kind
+    from distgraph.recall.index import Index
 
 T = TypeVar("T")
 
 MAX_LIMIT = 10_000
+MAX_RECALLED = 1000
 
 _log = logging.getLogger("distgraph")
 
@@ -110,9 +116,18 @@ class Memory:
         self.pull, self.read_only = pull, read_only
         self._settings, self._notify = settings, notify
         self._parser = ParserChoice(parser, model)
-        self._follower = Follower(self._store)
+        self._follower = Follower(self._store, _graphs)
+        self._indexes = Follower(self._store, partial(_indexes, self._store), "-recall")
         self._writer = Writer(
-            self._store, self._follower, settings, self._parser, workers, scheduler, notify, not pull
+            self._store,
+            self._follower,
+            self._indexes,
+            settings,
+            self._parser,
+            workers,
+            scheduler,
+            notify,
+            not pull,
         )
         place = db if is_remote or db == ":memory:" else Path(db).expanduser().absolute()
         keywords: dict[str, Any] = {
@@ -164,6 +179,7 @@ class Memory:
         >>> memory.close()
         """
         self._follower.close()
+        self._indexes.close()
         self._store.close()
 
     # Learning and forgetting
@@ -288,7 +304,10 @@ class Memory:
         Checked(documents=1, sentences=1, arrays='absent')
         """
         records = verified(self._existing())
-        arrays = "absent" if self.pull else self._follower.rebuild()
+        found = [self._follower.discard(), self._indexes.discard()]
+        arrays = "damaged" if "damaged" in found else found[0]
+        if not self.pull:
+            self._follower.catch_up()
         return Checked(len(records), sum(record.sentences for record in records), arrays)
 
     # What is stored
@@ -435,6 +454,19 @@ class Memory:
             best, read.text, read.notes + caveats(graph, read.tree, (), chosen.role, chosen.measure)
         )
 
+    def recall(self, question: str, limit: int = 10, *, where: Where | None = None) -> Results[Recalled]:
+        """The passages that bear on a question, best first, and how each was reached. `where` filters documents.
+
+        >>> found = memory.recall("Who sliced the bread?")[0]
+        >>> found.document, found.sentence, found.via[0].reason
+        ('a', 'The chef sliced the bread with a knife.', 'has sliced, bread')
+        """
+        from distgraph.recall.answering import recall
+
+        check_range("limit", limit, 1, MAX_RECALLED)
+        conditions = read_filter(where)
+        return Results(recall(self._index(), self._store, self._parser, question, limit, conditions))
+
     def explain(
         self, source: str, target: str, limit: int = 10, **options: Unpack[OptionValues]
     ) -> Explanation:
@@ -470,12 +502,22 @@ class Memory:
 
         return spread(*self._reading("spread"), cues, steps, limit, cast(OptionValues, options))
 
-    def evaluate(self, rows: Any, **options: Unpack[OptionValues]) -> Evaluation:
+    def evaluate(
+        self, rows: Any, *, limit: int = 10, **options: Unpack[OptionValues]
+    ) -> Evaluation | RecallEvaluation:
         """Compare scores with ratings. Rows have a source, a target and a score, and may have a role and a pair.
+
+        Rows with a `question` and its `evidence`, which is ids of documents, judge the first `limit` that are recalled.
 
         >>> memory.evaluate([("slice", "bread", 9), ("chef", "soup", 7)]).coverage
         0.5
+        >>> memory.evaluate([{"question": "Who sliced the bread?", "evidence": ["a"]}]).recall
+        1.0
         """
+        if hasattr(rows, "itertuples"):
+            rows = rows.astype(object).where(rows.notna(), None).to_dict("records")
+        if are_questions(rows := list(rows) if isinstance(rows, Iterator) else rows):
+            return self._evaluate_recall([(f"row {at}", row) for at, row in enumerate(rows, 1)], limit)
         from distgraph.tabular.evaluation import evaluate
 
         return evaluate(rows, lambda pairs: self._score(pairs, options))
@@ -488,19 +530,22 @@ class Memory:
         source_column: str | None = None,
         target_column: str | None = None,
         score_column: str = "score",
+        limit: int = 10,
         **options: Unpack[OptionValues],
-    ) -> Evaluation:
-        """The same for a file of ratings, which may also be two words and a number a line, with no header.
+    ) -> Evaluation | RecallEvaluation:
+        """The same for a file. One of ratings may also be two words and a number a line, with no header.
 
         >>> from distgraph import Upload
         >>> memory.evaluate_file(Upload("men.txt", b"slice bread 9.0\\nchef soup 7.0")).unknown
         ['soup']
         """
+        (given,) = as_files([file])
+        given = held(given)
+        if not source_column and (asked := read_questions(given, encoding)) is not None:
+            return self._evaluate_recall(asked, limit)
         from distgraph.tabular.evaluation import table_ratings
 
-        table = read_pairs(
-            *as_files([file]), encoding=encoding, source_column=source_column, target_column=target_column
-        )
+        table = read_pairs(given, encoding=encoding, source_column=source_column, target_column=target_column)
         return self.evaluate(table_ratings(table, score_column), **options)
 
     def words(self, prefix: str = "", limit: int = 10) -> Results[KnownWord]:
@@ -568,6 +613,12 @@ class Memory:
 
         write(subgraph(*self._reading("export"), around, radius, weights), file, format)
 
+    def _evaluate_recall(self, rows: list[tuple[str, Any]], limit: int) -> RecallEvaluation:
+        ids = [record.header.id for record in self._existing().records()]
+        return evaluate_questions(
+            rows, ids, lambda text: [each.document for each in self.recall(text, limit)], limit
+        )
+
     def _score(self, pairs: Iterable[Any], options: OptionValues) -> list[Relatedness]:
         chosen = self._options(options)
         asked = questions(pairs, chosen)
@@ -595,7 +646,12 @@ class Memory:
     def _graph(self, job: str) -> "Graph":
         if self.pull:
             raise _needs_the_graph(job)
-        return self._follower.graph(self._head())
+        return self._follower.at(self._head())
+
+    def _index(self) -> "Index":
+        if self.pull:
+            raise _needs_the_graph("recall")
+        return self._indexes.at(self._head())
 
     def _head(self) -> Head:
         if not (head := self._store.head()):
@@ -614,6 +670,18 @@ class Memory:
         if self.read_only:
             raise ReadOnlyError("this memory was opened read-only")
         return self._writer
+
+
+def _graphs() -> "Kind[Graph]":
+    from distgraph.arrays.saving import GRAPHS
+
+    return GRAPHS
+
+
+def _indexes(store: Store) -> "Kind[Index]":
+    from distgraph.recall.building import indexes
+
+    return indexes(store)
 
 
 def _needs_the_graph(job: str) -> InputError:

@@ -30,6 +30,10 @@ def _slots(text: str) -> dict[str, str]:
     return {word: slot or word for word, _, slot in (entry.partition("=") for entry in text.split())}
 
 
+NUMBER_WORDS = _words("""
+    two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
+    nineteen twenty thirty forty fifty sixty seventy eighty ninety
+""")
 ENGLISH = Language(
     ("en", "english"),
     _words("""
@@ -39,9 +43,9 @@ ENGLISH = Language(
         someone somebody something anyone anybody anything everyone everybody everything nobody nothing none
         am is are was were be been would could should shall cannot ought
         and or but nor if because although though unless whether whereas when where why how not there
-        one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-        eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
-    """),
+        one
+    """)
+    | NUMBER_WORDS,
     _slots("""
         about above across after against along among around as at before behind below beneath=under beside between by
         down during for from in inside into like near of off on onto out outside over since through to toward

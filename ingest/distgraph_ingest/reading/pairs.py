@@ -10,6 +10,7 @@ from unicodedata import normalize
 from distgraph_ingest.errors import InputError, excerpt, place
 from distgraph_ingest.reading.files import (
     File,
+    Upload,
     check_encoding,
     decoded,
     decoder,
@@ -68,13 +69,20 @@ class Table(Heads):
         return values
 
 
+def held(file: File) -> Upload:
+    """A table's bytes, which can be read twice, as a pipe's cannot."""
+    origin = origin_of(file)
+    name = re.sub(r"(?i)\.(gz|xz|bz2)$", "", origin)  # they are unpacked already
+    return Upload(name, b"".join(whole(read_chunks(file), origin, MAX_PAIRS_FILE, "split it")))
+
+
 def read_pairs(
     file: File, *, encoding: str = "utf-8", source_column: str | None = None, target_column: str | None = None
 ) -> Table:
     """Cells are kept exactly as written. A file with no header must start with two words and their rating."""
     check_encoding(encoding)
     origin, source, target = origin_of(file), source_column or "source", target_column or "target"
-    data = b"".join(whole(read_chunks(file), origin, MAX_PAIRS_FILE, "split it"))
+    data = held(file)[1]
     text = "".join(decoded([data] if data else [], encoding, origin))
     heads, found = read_rows([text], origin, [source, target])
     if (

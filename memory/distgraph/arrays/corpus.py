@@ -23,6 +23,11 @@ class Corpus:
         """How many sentences have a number, those of removed documents included."""
         return len(self.built.numbers) + len(self.recent.numbers)
 
+    @property
+    def keys(self) -> Integers:
+        """Those of its documents, removed ones included."""
+        return self._document_starts[0]
+
     def after(self, added: Forest, removed: Sequence[int]) -> "Corpus":
         """With more sentences, and less the documents with these keys."""
         gone = self.removed.union(removed) if removed else self.removed
@@ -44,7 +49,7 @@ class Corpus:
         return [forest.sentences(np.flatnonzero(np.isin(forest.documents, keys))) for forest in forests]
 
     def places(self, numbers: Ids) -> list[tuple[int, int]]:
-        """Each sentence's document key and position, as `Store.quotes` takes them."""
+        """Each sentence's document key and position, as `Store.locate` takes them."""
         keys, firsts = self._document_starts
         documents = np.searchsorted(firsts, numbers, side="right") - 1
         return list(zip(keys[documents].tolist(), (numbers - firsts[documents] + 1).tolist(), strict=True))

@@ -34,6 +34,14 @@ class Names(dict[str, int]):
         number = self[text] = len(self.texts) - 1
         return number
 
+    def packed(self) -> NDArray[np.uint8]:
+        """For a file. No name holds a line break."""
+        return np.frombuffer("\n".join([*self.texts, ""]).encode(), np.uint8)
+
+    @classmethod
+    def unpacked(cls, packed: NDArray[np.uint8]) -> "Names":
+        return cls(packed.tobytes().decode().split("\n")[:-1])
+
 
 class Forest(NamedTuple):
     """Sentences in postfix order, with those of a document together and in order.

@@ -57,6 +57,11 @@ class Graph:
     denies: bool = False  # whether roles are read from the links that the text negates
     memo: Memo = field(default_factory=Memo, init=False, repr=False)
 
+    @property
+    def size(self) -> int:
+        """How many symbols the tables were built from."""
+        return len(self.corpus.built.codes)
+
     @cached_property
     def denying(self) -> "Graph":
         """The same state, as a negated query sees it."""

@@ -21,7 +21,9 @@ _PACKAGE = Path(__file__).parents[1]
 def _digest() -> str:
     """Of every file that a kernel could take code or constants from."""
     files = sorted(
-        path for folder in ("arrays", "measures", "views") for path in _PACKAGE.glob(f"{folder}/**/*.py")
+        path
+        for folder in ("arrays", "measures", "recall", "views")
+        for path in _PACKAGE.glob(f"{folder}/**/*.py")
     )
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
 

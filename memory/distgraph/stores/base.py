@@ -55,6 +55,14 @@ class Quote:
     text: str
 
 
+class Located(NamedTuple):
+    """The passage that holds a sentence, and the position of the passage's own first sentence."""
+
+    record: Record
+    passage: Passage
+    first: int
+
+
 class GoneError(StoreError):
     """A document was replaced or forgotten while it was being read."""
 
@@ -110,14 +118,20 @@ class Store(Protocol):
     def find(self, ids: Sequence[str]) -> dict[str, Record]:
         """Those of these documents that exist."""
 
+    def by_key(self, keys: Sequence[int]) -> dict[int, Record]:
+        """Those of these versions of documents that still exist."""
+
+    def openings(self, keys: Sequence[int]) -> dict[int, list[Passage]]:
+        """The first passages of many documents at once. Most are short, so that is all of them. Any may be left out."""
+
     def passages(self, record: Record, after: int = 0) -> Iterator[list[Passage]]:
         """A document's passages, in parts of bounded size; those up to the position `after` may be left out.
 
         Nothing is held between the parts, so this can end in `GoneError`.
         """
 
-    def quotes(self, places: Sequence[tuple[int, int]]) -> list[Quote | None]:
-        """The sentence at each (document key, position), or None where it has been forgotten."""
+    def locate(self, places: Sequence[tuple[int, int]]) -> list[Located | None]:
+        """For each (document key, position of a sentence): its passage, or None where it has been forgotten."""
 
     def texts(self, keys: Sequence[int]) -> Iterator[tuple[int, str]]:
         """The text of those of these documents that are still there, in pieces, each with its key."""
@@ -154,14 +168,22 @@ def status(old: Record | None, sentences: int) -> Status:
     return "replaced" if old else "added" if sentences else "empty"
 
 
-def quoted(id: str, passages: Iterable[Passage], first: int, position: int) -> Quote | None:
-    """The sentence at a position, from consecutive passages that start with the sentence `first`."""
+def located(record: Record, passages: Iterable[Passage], first: int, position: int) -> Located | None:
+    """Find the sentence at a position, in consecutive passages that start with the sentence `first`."""
     for passage in passages:
-        if first <= position < first + passage.size:
-            line, text, _ = passage.sentences()[position - first]
-            return Quote(id, position, line, text)
-        first += passage.size
+        if first <= position < (end := first + passage.size):
+            return Located(record, passage, first)
+        first = end
     return None
+
+
+def quotes(store: Store, places: Sequence[tuple[int, int]]) -> list[Quote | None]:
+    """The sentence at each (document key, position), or None where it has been forgotten."""
+    return [
+        found
+        and Quote(found.record.header.id, position, *found.passage.sentences()[position - found.first][:2])
+        for (_, position), found in zip(places, store.locate(places), strict=True)
+    ]
 
 
 def missing(ids: Sequence[str]) -> NotFoundError:

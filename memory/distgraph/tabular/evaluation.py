@@ -29,7 +29,7 @@ class Rated(NamedTuple):
 
 
 def evaluate(rows: Any, score: Callable[[list[tuple[str, str, str]]], Sequence[Relatedness]]) -> Evaluation:
-    """`rows` is a DataFrame, or holds mappings, or tuples in the order of `Rated`."""
+    """`rows` holds mappings, or tuples in the order of `Rated`."""
     rated = _read(rows)
     results = score([(row.source, row.target, row.role) for row in rated])
     unknown = Counter(word for result in results for word in result.unknown)
@@ -91,8 +91,6 @@ def _accuracy(scored: list[tuple[Rated, float]]) -> tuple[int, float | None]:
 
 
 def _read(rows: Any) -> list[Rated]:
-    if hasattr(rows, "itertuples"):
-        rows = rows.astype(object).where(rows.notna(), None).to_dict("records")
     if isinstance(rows, str | bytes) or not isinstance(rows, Iterable):
         raise InputError(f"ratings must be rows with a source, a target and a score, not {rows!r:.80}")
     return [_row(row, number) for number, row in enumerate(rows, 1)]

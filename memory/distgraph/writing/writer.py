@@ -26,7 +26,8 @@ class Writer:
     """The writing half of a `Memory`."""
 
     store: Store
-    follower: Follower
+    follower: "Follower[Any]"  # of the graph
+    recall: "Follower[Any]"  # whose arrays catch up when they are next asked
     settings: Mapping[str, Any]
     parser: ParserChoice
     workers: int | None
@@ -151,6 +152,7 @@ class Writer:
     def _erase(self) -> str | None:
         """After a removal, leave its text in no file; or say why that has to wait."""
         self.follower.scrub()
+        self.recall.scrub()
         if warning := self.store.erase():
             self.notify(warning)
         return warning

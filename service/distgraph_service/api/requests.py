@@ -22,6 +22,11 @@ Source = Annotated[
 Target = Annotated[str, Field(description="Likewise.", examples=["knife"])]
 
 
+WHERE: Any = Field(
+    [], description="A condition on metadata, such as year>=1990. Repeat it for several that must all hold."
+)
+
+
 class Strict(BaseModel):
     """A misspelled name is refused, for it would otherwise change the answer in silence."""
 

@@ -10,11 +10,12 @@ import * as documents from "./views/documents.js";
 import * as explain from "./views/explain.js";
 import * as neighbourhood from "./views/neighbourhood.js";
 import * as parse from "./views/parse.js";
+import * as recall from "./views/recall.js";
 import * as related from "./views/related.js";
 import * as score from "./views/score.js";
 import * as sketch from "./views/sketch.js";
 
-const VIEWS = { explain, related, sketch, neighbourhood, parse, documents, score };
+const VIEWS = { explain, recall, related, sketch, neighbourhood, parse, documents, score };
 const SLOW = 250; // milliseconds before a wait is worth showing
 
 const [nav, controls, result, status] = ["nav", "#controls", "#result", "#status"].map((selector) =>
@@ -30,7 +31,7 @@ async function show() {
   const hadFocus = result.contains(document.activeElement);
   if (view !== shown) open(view);
   for (const form of controls.querySelectorAll("form.query")) restore(form, query);
-  const subject = [query.source ?? query.word ?? query.node, query.target].filter(Boolean).join(" → ");
+  const subject = [query.source ?? query.word ?? query.node ?? query.question, query.target].filter(Boolean).join(" → ");
   document.title = [subject, view.title, "distgraph"].filter(Boolean).join(" · ");
 
   request?.abort();

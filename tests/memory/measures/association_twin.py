@@ -130,9 +130,9 @@ class Twin:
             ):
                 self.rows["kind"][word][other, side] += count
                 sides[side] += count
-        smoothed = sum(count**0.8 for count in self.count.values())
+        smoothed = sum(count**0.84 for count in self.count.values())
         self.chance = {
-            "topic": lambda word: self.count[word] ** 0.8 / smoothed,
+            "topic": lambda word: self.count[word] ** 0.84 / smoothed,
             "kind": lambda context: self.count[context[0]] / self.tokens * sides[context[1]] / sides.total(),
         }
         self.profile, self.role_counts = cache(self.profile), cache(self.role_counts)
@@ -180,8 +180,8 @@ class Twin:
                 total += alpha * beta * ((1 - verbs) * (topic + kind) + verbs * 3.5 * kind)
                 gap = abs(over(i, len(source) - 1) - over(j, len(target) - 1))
                 same = max(0, 1 - gap * (min(len(source), len(target)) - 1))
-                aligned.append((alpha * beta * same, topic + 2.5 * kind))
-                crossed.append((alpha * beta * (1 - same), 1.5 * kind + 1.2 * self.link(a, b)))
+                aligned.append((alpha * beta * same, topic + 3.6 * kind))
+                crossed.append((alpha * beta * (1 - same), 1.5 * kind + 0.7 * self.link(a, b)))
         if min(len(source), len(target)) == 1:
             return total
         return sum(sum(w * v for w, v in part) / sum(w for w, _ in part) for part in (aligned, crossed)) / 2

@@ -21,7 +21,7 @@ from distgraph.arrays.types import Floats, Ids, Integers
 
 SHIFT = 1.0
 # Company is expected in proportion to this power of its frequency, which discounts rare words.
-SMOOTHING = 0.8
+SMOOTHING = 0.84
 
 _WORTH_AN_INDEX = 30  # comparisons with one profile
 _NO_INDEX = np.empty(0, np.int32)

@@ -18,9 +18,9 @@ from distgraph_ingest.tree import Join, Relation, Tree, Word, fold
 Cue = Literal["topic", "kind", "nearness", "link", "seen", "like-fillers", "like-heads", "fills-role", "path"]
 
 VERB_KIND = 3.5  # verbs are alike by what they take, not by their topic: kind counts this much, and alone
-PHRASE_KIND = 2.5
+PHRASE_KIND = 3.6
 CROSSED_KIND = 1.5
-CROSSED_LINK = 1.2
+CROSSED_LINK = 0.7
 LAST_WORD = 1.25  # a phrase's last word counts this much against its first
 REVERSAL = 0.25
 PRONENESS = 0.1

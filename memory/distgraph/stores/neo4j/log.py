@@ -7,7 +7,7 @@ that it has not checked against a log entry, which never changes once it is writ
 import json
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from hashlib import blake2b
 from operator import xor
@@ -43,7 +43,14 @@ def head_of(state: Mapping[str, Any]) -> Head:
     return Head(state["identity"], state["version"], state["token"], json.loads(state["settings"]))
 
 
-def append(run: Run, state: Mapping[str, Any], added: Sizes, removed: Sizes, announce: Announce) -> Head:
+def append(
+    run: Run,
+    state: Mapping[str, Any],
+    added: Sizes,
+    removed: Sizes,
+    announce: Announce,
+    moved: Sequence[int] = (),
+) -> Head:
     """Make a new version. The caller holds the lock."""
     entry = {
         "version": state["version"] + 1,
@@ -51,7 +58,7 @@ def append(run: Run, state: Mapping[str, Any], added: Sizes, removed: Sizes, ann
         "checksum": state["checksum"] ^ checksum(added) ^ checksum(removed),
         "added": list(added),
         "sizes": list(added.values()),
-        "removed": list(removed),
+        "removed": [*removed, *(-key for key in moved)],
     }
     run(_APPEND, entry=entry, expired=entry["version"] - base.LOG_LENGTH - 1)
     announce(state["token"], entry["token"])
@@ -79,7 +86,9 @@ def changes(connection: Connection, since: Head | None) -> Changes:
                     connection.run, {k: size for k, size in wanted.items() if k not in blocks}
                 )
             if blocks.keys() >= wanted.keys():
-                return Changes(head, from_scratch, removed, _joined([blocks[key] for key in sorted(wanted)]))
+                return Changes.logged(
+                    head, from_scratch, removed, _joined([blocks[key] for key in sorted(wanted)])
+                )
         deadline = deadline or time.monotonic() + _PATIENCE
         time.sleep(0.01)
     raise StoreError(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from distgraph.errors import DamagedError
-from distgraph.stores.base import GoneError, Quote, Record, quoted
+from distgraph.stores.base import GoneError, Located, Record, located
 from distgraph.stores.neo4j import drafts, log, parts, records
 from distgraph.stores.neo4j.connection import Connection
 from distgraph.stores.packing import groups
@@ -55,8 +55,17 @@ def _part(connection: Connection, record: Record, first: int, last_position: int
     raise DamagedError(connection.address, "some of its sentences are missing")
 
 
-def quotes(connection: Connection, places: Sequence[tuple[int, int]]) -> list[Quote | None]:
-    """See `Store.quotes`. One passage may be longer than a part is meant to be."""
+def openings(connection: Connection, keys: Sequence[int]) -> dict[int, list[Passage]]:
+    """See `Store.openings`."""
+    query = f"""UNWIND $keys AS key MATCH (p:DistgraphPart {{memory: $memory, document: key, first: 1}})
+                RETURN collect([key, {parts.CONTENTS}])"""
+    rows = connection.run(query, keys=list(keys))[0][0]
+    with connection.unpacking():
+        return {key: part for key, contents in rows if (part := parts.unpacked(contents))}
+
+
+def locate(connection: Connection, places: Sequence[tuple[int, int]]) -> list[Located | None]:
+    """See `Store.locate`. One passage may be longer than a part is meant to be."""
     published = records.by_key(connection.run, list({key for key, _ in places}))
     wanted = [list(place) for place in places if place[0] in published]
     found = {}
@@ -64,7 +73,7 @@ def quotes(connection: Connection, places: Sequence[tuple[int, int]]) -> list[Qu
         with connection.unpacking():
             part = parts.unpacked(contents) if first else None
         for key, position in own if part else ():
-            found[key, position] = quoted(published[key].header.id, part or (), first, position)
+            found[key, position] = located(published[key], part or (), first, position)
     return [found.get(place) for place in places]
 
 

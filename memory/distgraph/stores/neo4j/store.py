@@ -15,7 +15,7 @@ from distgraph.errors import InputError
 from distgraph.results.documents import Outcome
 from distgraph.settings import check_settings
 from distgraph.stores import base
-from distgraph.stores.base import FORMAT_VERSION, Announce, Move, Quote, Record, Store, unannounced
+from distgraph.stores.base import FORMAT_VERSION, Announce, Located, Move, Record, Store, unannounced
 from distgraph.stores.neo4j import filling, log, migration, reading, records, schema, writing
 from distgraph.stores.neo4j.connection import STATE, Connection
 from distgraph_ingest.document import Analysed, Passage, Streamed
@@ -109,11 +109,17 @@ class Neo4jStore:
     def find(self, ids: Sequence[str]) -> dict[str, Record]:
         return records.find(self.connection.run, self.connection.memory, ids)
 
+    def by_key(self, keys: Sequence[int]) -> dict[int, Record]:
+        return records.by_key(self.connection.run, keys)
+
+    def openings(self, keys: Sequence[int]) -> dict[int, list[Passage]]:
+        return reading.openings(self.connection, keys)
+
     def passages(self, record: Record, after: int = 0) -> Iterator[list[Passage]]:
         return reading.passages(self.connection, record, after)
 
-    def quotes(self, places: Sequence[tuple[int, int]]) -> list[Quote | None]:
-        return reading.quotes(self.connection, places)
+    def locate(self, places: Sequence[tuple[int, int]]) -> list[Located | None]:
+        return reading.locate(self.connection, places)
 
     def texts(self, keys: Sequence[int]) -> Iterator[tuple[int, str]]:
         return reading.texts(self.connection, keys)

@@ -49,7 +49,7 @@ class _Edit(NamedTuple):
     new: Sequence[Record]
     old: Sequence[Record]
     discarded: Sequence[int] = ()
-    has_moves: bool = False
+    moved: Sequence[int] = ()
 
 
 def put(
@@ -95,7 +95,7 @@ def move(connection: Connection, moves: Sequence[Move], announce: Announce) -> l
 
     def rename(run: Run) -> tuple[_Edit, list[Move]]:
         made = records.move(run, connection.memory, moves)
-        return _Edit([], [], has_moves=bool(made)), made
+        return _Edit([], [], moved=[each.record.key for each in made]), made
 
     with _writer(connection) as presence:
         return _commit(presence, rename, announce)
@@ -219,10 +219,10 @@ def _commit(presence: Presence, decide: Callable[[Run], tuple[_Edit, T]], announ
         for head, result in tried:
             if log.holds(run, head):
                 return result, True
-        (new, old, discarded, has_moves), result = decide(run)
-        if new or old or has_moves:
+        (new, old, discarded, moved), result = decide(run)
+        if new or old or moved:
             added, removed = ({record.key: record.sentences for record in group} for group in (new, old))
-            tried.append((log.append(run, state, added, removed, announce), result))
+            tried.append((log.append(run, state, added, removed, announce, moved), result))
         records.publish(run, state["memory"], new)
         kept = {record.header.id for record in new}
         records.unpublish(

@@ -19,8 +19,8 @@ from distgraph.stores.base import (
     USUAL_PERMISSIONS,
     Announce,
     GoneError,
+    Located,
     Move,
-    Quote,
     Record,
     Store,
     unannounced,
@@ -95,7 +95,7 @@ class SqliteStore:
                     erasing.erase_header(db, now.key)
                     tables.enter(db, now._replace(header=move.header))
                     made.append(move)
-            _finish(db, [], announce)
+            _finish(db, [-move.record.key for move in made], announce)
             return made
 
         return self._write(work)
@@ -124,7 +124,7 @@ class SqliteStore:
         def work(db: sqlite3.Connection, layout: ModuleType) -> Changes:
             start = log.since(db, since)
             newest, removed = start or (0, [])
-            return Changes(log.head(db), start is None, removed, list(layout.blocks(db, newest)))
+            return Changes.logged(log.head(db), start is None, removed, list(layout.blocks(db, newest)))
 
         return self._read(work)
 
@@ -138,6 +138,16 @@ class SqliteStore:
 
     def find(self, ids: Sequence[str]) -> dict[str, Record]:
         return self._read(lambda db, layout: {id: record for id in ids if (record := layout.find(db, id))})
+
+    def by_key(self, keys: Sequence[int]) -> dict[int, Record]:
+        return self._read(
+            lambda db, layout: {key: record for key in keys if (record := layout.by_key(db, key))}
+        )
+
+    def openings(self, keys: Sequence[int]) -> dict[int, list[Passage]]:
+        return self._read(
+            lambda db, layout: {key: found[1] for key in keys if (found := layout.passages(db, key, 1, 0))}
+        )
 
     def passages(self, record: Record, after: int = 0) -> Iterator[list[Passage]]:
         first, last_position = 1, 0
@@ -158,8 +168,8 @@ class SqliteStore:
             first, last_position = start + sum(passage.size for passage in part), part[-1].position
             yield part
 
-    def quotes(self, places: Sequence[tuple[int, int]]) -> list[Quote | None]:
-        return self._read(lambda db, layout: [layout.quote(db, *place) for place in places])
+    def locate(self, places: Sequence[tuple[int, int]]) -> list[Located | None]:
+        return self._read(lambda db, layout: [layout.locate(db, *place) for place in places])
 
     def texts(self, keys: Sequence[int]) -> Iterator[tuple[int, str]]:
         def next_rows(after: int, db: sqlite3.Connection, layout: ModuleType) -> list[tuple[int, int, str]]:

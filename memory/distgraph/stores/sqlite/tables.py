@@ -12,7 +12,7 @@ from hashlib import blake2b
 from typing import Any
 
 from distgraph.changes import Block
-from distgraph.stores.base import Quote, Record, quoted
+from distgraph.stores.base import Located, Record, located
 from distgraph.stores.packing import Packed, groups, pack, unpack
 from distgraph.stores.sqlite.database import BadRow
 from distgraph_ingest.document import Header, Passage
@@ -101,6 +101,10 @@ def find(db: sqlite3.Connection, id: str) -> Record | None:
     return next((record for record in map(_record, rows) if record.header.id == id), None)
 
 
+def by_key(db: sqlite3.Connection, key: int) -> Record | None:
+    return next(map(_record, db.execute(f"{_RECORDS} WHERE c.key = ?", (key,))), None)
+
+
 def key_of(db: sqlite3.Connection, id: str) -> int | None:
     """Unlike `find`, this also finds a document whose header is damaged, so that it can be forgotten."""
     query = f"SELECT c.key FROM {LIVE_HEADERS} WHERE c.handle = ? AND h.id = ?"
@@ -118,11 +122,11 @@ def passages(db: sqlite3.Connection, key: int, first: int, after: int) -> tuple[
     return start % SPAN, [passage for row in _consecutive(rows, start) for passage in _unpacked(row)]
 
 
-def quote(db: sqlite3.Connection, key: int, position: int) -> Quote | None:
-    record = db.execute(f"{_RECORDS} WHERE c.key = ?", (key,)).fetchone()
+def locate(db: sqlite3.Connection, key: int, position: int) -> Located | None:
+    record = by_key(db, key)
     query = "SELECT * FROM parts WHERE number BETWEEN ? AND ? ORDER BY number DESC LIMIT 1"
     row = record and db.execute(query, (key * SPAN, key * SPAN + position)).fetchone()
-    return quoted(_record(record).header.id, _unpacked(row), row[0] % SPAN, position) if row else None
+    return located(record, _unpacked(row), row[0] % SPAN, position) if record and row else None
 
 
 def texts(db: sqlite3.Connection, after: int) -> Iterator[tuple[int, int, str]]:

@@ -10,7 +10,7 @@ from itertools import islice, starmap
 
 from distgraph.changes import Block
 from distgraph.stores import format1
-from distgraph.stores.base import Quote, Record
+from distgraph.stores.base import Located, Record
 from distgraph.stores.sqlite import tables
 from distgraph_ingest.document import Passage, Sentence
 
@@ -32,6 +32,10 @@ def find(db: sqlite3.Connection, id: str) -> Record | None:
     return next(starmap(format1.record, db.execute(f"{_RECORDS} WHERE id = ?", (id,))), None)
 
 
+def by_key(db: sqlite3.Connection, key: int) -> Record | None:
+    return next(starmap(format1.record, db.execute(f"{_RECORDS} WHERE key = ?", (key,))), None)
+
+
 def passages(
     db: sqlite3.Connection, key: int, first: int, last_position: int
 ) -> tuple[int, list[Passage]] | None:
@@ -41,10 +45,10 @@ def passages(
     return first, list(islice(_passages(db, key, first, last_position), _ROWS))
 
 
-def quote(db: sqlite3.Connection, key: int, position: int) -> Quote | None:
-    query = """SELECT id, position, line, text FROM sentences JOIN documents ON key = document
-               WHERE document = ? AND position = ?"""
-    return next(starmap(Quote, db.execute(query, (key, position))), None)
+def locate(db: sqlite3.Connection, key: int, position: int) -> Located | None:
+    """The passage starts at that sentence, and its own position is not known."""
+    record, passage = by_key(db, key), next(_passages(db, key, position, 0), None)
+    return Located(record, passage, position) if record and passage and position > 0 else None
 
 
 def texts(db: sqlite3.Connection, after: int) -> Iterable[tuple[int, int, str]]:

@@ -13,6 +13,7 @@ from distgraph import budget
 from distgraph.arrays.forest import Forest
 from distgraph.arrays.graph import Graph
 from distgraph.results.explanations import Evidence
+from distgraph.stores import base
 from distgraph.stores.base import Store
 from distgraph.views.explaining.claims import Claim, Matching
 
@@ -41,7 +42,7 @@ def quote(graph: Graph, store: Store, groups: Sequence[Sequence[Claim]]) -> list
 
     wanted = list(map(shown, groups))
     places = sorted({match.place for matches in found.values() for match in matches})
-    quotes = dict(zip(places, store.quotes(places) if places else (), strict=True))
+    quotes = dict(zip(places, base.quotes(store, places) if places else (), strict=True))
 
     def best(about: str) -> list[Evidence]:
         ranked = sorted(

@@ -8,16 +8,12 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from distgraph import Forgotten, LimitError, Memory, ParsedSentence, Stats, StoredDocument, StoredPassage
 from distgraph_service.api.endpoints import new_router
-from distgraph_service.api.requests import Strict
+from distgraph_service.api.requests import WHERE, Strict
 from distgraph_service.api.scheduler import run
 
 MAX_PARSED = 10_000  # characters
 
 router = new_router("documents")
-
-_WHERE: Any = Field(
-    [], description="A condition on metadata, such as year>=1990. Repeat it for several that must all hold."
-)
 
 
 class PageQuery(Strict):
@@ -28,7 +24,7 @@ class PageQuery(Strict):
 class DocumentsQuery(Strict):
     offset: int = Field(0, ge=0, le=2**53)
     limit: int | None = Field(None, ge=0, le=2**53)
-    where: list[str] = _WHERE
+    where: list[str] = WHERE
     search: str | None = Field(None, description="Words that must all be in the id, title, metadata or text.")
 
 
@@ -37,7 +33,7 @@ class ForgetQuery(Strict):
 
 
 class ForgetManyQuery(ForgetQuery):
-    where: list[str] = _WHERE
+    where: list[str] = WHERE
 
 
 class ParseQuery(Strict):

@@ -1,0 +1,30 @@
+"""Read a file of questions and their evidence."""
+
+from typing import Any
+
+from distgraph_ingest.errors import InputError, place
+from distgraph_ingest.reading.files import File, check_encoding, decoded, origin_of
+from distgraph_ingest.reading.json_rows import json_rows
+from distgraph_ingest.reading.pairs import held
+from distgraph_ingest.reading.tables import read_rows
+
+
+def read_questions(file: File, encoding: str = "utf-8") -> list[tuple[str, dict[str, Any]]] | None:
+    """Each row and where it is; or None, if the file is neither JSON nor a table with a `question` column."""
+    check_encoding(encoding)
+    origin = origin_of(file)
+    text = "".join(decoded(filter(None, [held(file)[1]]), encoding, origin))
+    if text.lstrip().startswith(("{", "[")):
+        return [(place(origin, line), row) for line, row in json_rows([text], origin, "question")]
+    if not text.strip():
+        return None
+    heads, rows = read_rows([text], origin, ["question", "evidence"])
+    if heads.column("question") is None or heads.column("source") is not None:
+        return None
+    found = []
+    for row in rows:
+        if row.fault:
+            raise InputError(f"{place(origin, row.line)}: {row.fault}")
+        if not row.is_blank:
+            found.append((place(origin, row.line), dict(zip(heads.columns, row.cells, strict=True))))
+    return found

@@ -1,0 +1,84 @@
+"""One state of a memory, as the tables that `recall` reads. They are built apart from the graph."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from distgraph.arrays.forest import Names
+from distgraph.arrays.rows import Rows
+from distgraph.arrays.types import Floats, Ids, Integers, Mask, Offsets
+from distgraph.changes import Head
+
+NO_DAY = -1
+
+
+class Passages(NamedTuple):
+    """A column for each fact. Passages are numbered from 0, and a removed one keeps its number."""
+
+    keys: Offsets  # of its document
+    firsts: Ids  # the position of its first sentence
+    positions: Ids
+    lengths: Ids  # in terms, with its titles
+    prints: Offsets  # the same for passages that repeat each other
+    lots: Offsets  # drawn from its document's id and its position, to break ties
+    asks: Mask  # whether it holds a question
+    days: Ids  # of its `time`, as an ordinal
+    moments: Floats  # the same in seconds
+    threads: Offsets  # its thread's number in `names`; or else its negated key
+    rows: Offsets
+    ids: Ids  # in a thread: its document's id, as a number in `names`
+    before: Ids  # the passage before it in its thread or document, or -1
+    after: Ids
+    is_live: Mask
+
+
+class Tables(NamedTuple):
+    """All are counted from `terms`."""
+
+    terms: Rows  # passage → place: 1 + the term there; see `fields`
+    holders: Rows  # term → passage: how often it has that word, or whether it has that name
+    subjects: Rows  # term → passage: 2 if it is about that, or 1 if less directly
+    speakers: Rows  # term → passage whose speaker's name has it
+    lemmas: Rows  # term → the term of a lemma that it has stood for
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """Numbers mean nothing outside this value. `names` may have some that this state does not."""
+
+    head: Head
+    names: Names
+    passages: Passages
+    tables: Tables
+    size: int = 0
+    drift: int = 0
+    is_intact: Callable[[], bool] = field(default=lambda: True)
+    # For each recent filter: which of the passages so far meet it. Later states share this, and extend it.
+    verdicts: dict[Hashable, NDArray[np.bool_]] = field(default_factory=dict)
+
+    @cached_property
+    def count(self) -> int:
+        """How many passages there are."""
+        return int(np.count_nonzero(self.passages.is_live))
+
+    @cached_property
+    def mean_length(self) -> float:
+        return max(int(self.passages.lengths.sum(where=self.passages.is_live)), 1) / max(self.count, 1)
+
+    @cached_property
+    def days(self) -> tuple[int, int] | None:
+        """The first and the last that any passage has."""
+        days = self.passages.days[self.passages.is_live & (self.passages.days != NO_DAY)]
+        return (int(days.min()), int(days.max())) if len(days) else None
+
+    def holding(self, term: str) -> int:
+        """How many passages have a term."""
+        return 0 if (number := self.names.get(term)) is None else len(self.tables.holders.row(number)[0])
+
+    def rarity(self, holders: Integers | Floats) -> Floats:
+        """The weight of whatever so many passages have. It is BM25's inverse document frequency."""
+        return np.asarray(np.log((self.count + 1) / (holders + 0.5)))

@@ -1,0 +1,149 @@
+"""Read a question against one state of the index. It is never parsed, so it may be anything typed or pasted."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import pairwise
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from distgraph.errors import InputError, LimitError
+from distgraph.recall.dates import Date, named_date
+from distgraph.recall.index import Index
+from distgraph.recall.terms import Token, capitalised, stems, token, tokens
+from distgraph_ingest.models import is_at_hand, is_stock
+from distgraph_ingest.parsing.parsers import ParserChoice, dictionary, lemmas
+
+MAX_CHARACTERS = 20_000
+MAX_WORDS = 100  # distinct ones that count; of more, the rarest do
+
+_BE = frozenset({"am", "is", "are", "was", "were", "be", "been", "being", "get", "gets", "got"})
+_SHORTEST, _LONGEST = 4, 30  # letters of a word that may be corrected
+_UNSPACED = "\u0e00"  # from here on, scripts may join words with no space between them
+
+
+class Word(NamedTuple):
+    """A word of the question, as the memory has it."""
+
+    typed: str
+    term: str
+    lemma: str  # the term that it has most often stood for; or the same again
+    holders: int
+    times: int
+    is_guess: bool  # whether its spelling was changed
+
+    @property
+    def shown(self) -> str:
+        return f"{self.typed} (read as {self.term})" if self.is_guess else self.typed
+
+
+class Question(NamedTuple):
+    """`pairs` and `links` are places in `words`: those that follow each other, and the same in active order."""
+
+    words: list[Word]
+    unknown: list[Token]
+    terms: list[str]  # all of them, in order
+    names: list[tuple[int, int]]  # the capitalised runs among those
+    pairs: list[tuple[int, int]]
+    links: list[tuple[int, int]]
+    date: Date | None
+
+
+def read_question(text: str, index: Index, parser: ParserChoice) -> Question:
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f"the question must be some text, not {text!r:.60}")
+    if len(text) > MAX_CHARACTERS:
+        raise LimitError(f"the question has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
+    found, guessed, unknown = list[Token](), set[str](), list[Token]()
+    for each in tokens(text):
+        if not each.term or index.holding(each.term):
+            found.append(each)
+            continue
+        others = _others(each, index, parser) if len(unknown) + len(guessed) < MAX_WORDS else []
+        found += others or [each]
+        guessed.update(other.term for other in others if other.text == each.text)
+        unknown += [each] * (not others)
+    kept = [each for each in found if each.term]
+    times, typed = Counter(each.term for each in kept), {each.term: each.text for each in reversed(kept)}
+    words = [Word(typed[term], term, *_lemma(term, index), times[term], term in guessed) for term in times]
+    words = [word for word in words if word.holders]
+    if len(words) > MAX_WORDS:
+        words = sorted(words, key=lambda word: word.holders)[:MAX_WORDS]
+    place, passives = {word.term: at for at, word in enumerate(words)}, _passives(found, words)
+    pairs = [(a.term, b.term) for a, b in pairwise(kept) if a.term in place and b.term in place]
+    return Question(
+        words,
+        unknown,
+        [each.term for each in kept],
+        capitalised(found),
+        [(place[a], place[b]) for a, b in pairs],
+        [(place[b], place[a]) if passives & {a, b} else (place[a], place[b]) for a, b in pairs],
+        named_date(text) if index.days else None,
+    )
+
+
+def english_words(parser: ParserChoice) -> Callable[[str], bool]:
+    """A question never starts the download of the dictionary. Without it, nothing is known to be a word."""
+    return (
+        dictionary(parser) if is_stock(parser.pipeline) and is_at_hand(parser.pipeline) else lambda _: False
+    )
+
+
+def _lemma(term: str, index: Index) -> tuple[str, int]:
+    """The commonest that a term has stood for, if it mostly does; and how many passages have either."""
+    if not (holders := index.holding(term)):
+        return term, 0
+    others, counts = index.tables.lemmas.row(index.names[term])
+    if 2 * counts.sum() < holders:
+        return term, holders
+    _, lemma = min(zip((-counts).tolist(), map(index.names.texts.__getitem__, others.tolist()), strict=True))
+    return lemma, max(holders, index.holding(lemma))
+
+
+def _others(unknown: Token, index: Index, parser: ParserChoice) -> list[Token]:
+    """What the memory has in place of a word: its lemma, the word less a slip of the keyboard, or its parts."""
+    word = unknown.lower
+    if max(word) >= _UNSPACED:
+        return _parts(word, index)
+    if not word.isalpha() or len(word) > _LONGEST:
+        return []
+    if english_words(parser)(word):
+        spellings = lemmas(word, parser)
+    else:
+        spellings = _slips(word) if len(word) >= _SHORTEST + unknown.is_capital else []
+    holders, term = max(((index.holding(term), term) for term in set(stems(spellings))), default=(0, ""))
+    return [unknown._replace(term=term)] if holders else []
+
+
+def _slips(word: str) -> list[str]:
+    """Every spelling that is one edit away, after the first letter."""
+    letters = {*ascii_lowercase, *word}
+    found = []
+    for at in range(1, len(word) + 1):
+        left, right = word[:at], word[at:]
+        found += [left + right[1:], left + right[1:2] + right[:1] + right[2:]]
+        found += [left + letter + rest for letter in letters for rest in (right, right[1:])]
+    return found
+
+
+def _parts(text: str, index: Index) -> list[Token]:
+    """The longest known words that text with no spaces holds, from its start on."""
+    parts, start = [], 0
+    while start < len(text):
+        candidates = (token(text[start:end]) for end in range(min(len(text), start + 12), start, -1))
+        part = next((each for each in candidates if each.term and index.holding(each.term)), None)
+        parts += [part] if part else []
+        start += len(part.text) if part else 1
+    return parts
+
+
+def _passives(found: list[Token], words: list[Word]) -> set[str]:
+    """The verbs that look passive: "Who was Bob hired by?" asks what "Who hired Bob?" does."""
+    irregular = {word.term for word in words if word.lemma != word.term or word.is_guess}
+    passives, follows_be = set(), False
+    for each in found:
+        if follows_be and not each.is_capital and (each.lower.endswith("ed") or each.term in irregular):
+            passives.add(each.term)
+        follows_be = each.lower in _BE or (
+            follows_be and each.lower not in ("who", "that", "which", ",", ".", "?")
+        )
+    return passives

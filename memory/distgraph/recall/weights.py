@@ -1,0 +1,46 @@
+"""The fitted constants of `recall`. `python -m benchmarks.recall_fit` chooses them."""
+
+from typing import NamedTuple
+
+
+class Weights(NamedTuple):
+    # A word in a passage, as in BM25.
+    saturation: float = 1.8  # how slowly its repeats stop counting
+    length: float = 0.7  # how much a long passage is discounted
+    title: float = 2.0  # what it counts in a title or a heading
+    brief: float = 4.0  # a passage of so many terms says half of what a full one does
+    # Shares of a word's weight that a passage without it borrows.
+    answer: float = 0.8  # from a question just before it
+    before: float = 0.55  # from any other passage just before it
+    beside: float = 0.35  # from the others within two places
+    # More that the question may tell.
+    pair: float = (
+        0.15  # two of its words that follow each other, or that are a verb and its subject or object
+    )
+    subject: float = 1.2  # it names what the passage is about
+    standing: float = 0.6  # and how far that lifts the passage towards the best
+    speaker: float = 0.5  # it names who spoke
+    date: float = 1.5  # it names when
+    # Between passages that are alike.
+    likeness: float = (
+        0.7  # the share of activation that they pool, unless the question names a subject or a speaker
+    )
+    # How surely some words are a name.
+    part: float = 0.3  # where they are part of a longer one
+    plain: float = 0.25  # where they have no capitals
+    # How strongly a name leads to a passage.
+    topic: float = 0.5  # that is about it only by a title further up
+    rivals: float = 0.4  # the power by which more passages about it weaken that
+    common: float = 0.2  # the same, for more passages that have it
+    word: float = 0.6  # to one that merely has it too, where it is one word
+    crowd: float = 0.75  # the power by which more such passages weaken that
+    # What a hop brings.
+    hop: float = 0.5  # in itself
+    news: float = 2.5  # for the question's words that only the second passage has
+    kept: float = 0.7  # the share of that passage's own activation which this adds to
+    siblings: float = 0.9  # each further way on from one passage, against the one before
+    ceiling: float = 0.9  # it lifts a passage to this share of the one that it came from
+    further: float = 0.5  # a second hop against a first
+
+
+WEIGHTS = Weights()

@@ -1,0 +1,67 @@
+"""Compare what is recalled with the evidence that some questions need."""
+
+import math
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+from distgraph.errors import InputError
+from distgraph.results.recalled import RecallEvaluation
+
+
+def are_questions(rows: Any) -> bool:
+    """Whether rows that were given to `evaluate` are questions, and not ratings."""
+    first = rows[0] if isinstance(rows, Sequence) and rows else None
+    keys = {str(key).strip().lower() for key in first} if isinstance(first, Mapping) else set()
+    return "question" in keys and "source" not in keys
+
+
+def evaluate_questions(
+    rows: Iterable[tuple[str, Any]], ids: Iterable[str], recall: Callable[[str], list[str]], limit: int
+) -> RecallEvaluation:
+    """Each row comes with what an error calls it. `ids` are the memory's, and `recall` gives those of the results."""
+    endings: dict[str, list[str]] = {}
+    for id in ids:
+        for start in (0, *(found.end() for found in re.finditer(r"[/\\#]", id))):
+            endings.setdefault(id[start:], []).append(id)
+    asked = [_question(where, row, endings) for where, row in rows]
+    if not asked:
+        raise InputError("there are no questions to ask")
+    return judged([(recall(question), evidence) for question, evidence in asked], limit)
+
+
+def judged(answers: Sequence[tuple[Sequence[str], Collection[str]]], limit: int) -> RecallEvaluation:
+    """Any ranked ids against the evidence. A document counts where it first stands."""
+    shares, gains = [], []
+    for listed, evidence in answers:
+        ranks = {id: rank for rank, id in reversed(list(enumerate(listed[:limit]))) if id in evidence}
+        ideal = sum(1 / math.log2(rank + 2) for rank in range(min(limit, len(evidence))))
+        shares.append(len(ranks) / len(evidence))
+        gains.append(sum(1 / math.log2(rank + 2) for rank in ranks.values()) / ideal)
+    return RecallEvaluation(
+        len(answers), limit, fmean(shares), fmean(share == 1 for share in shares), fmean(gains)
+    )
+
+
+def _question(where: str, row: Any, endings: Mapping[str, list[str]]) -> tuple[str, set[str]]:
+    values = (
+        {str(key).strip().lower(): value for key, value in row.items()} if isinstance(row, Mapping) else {}
+    )
+    question, evidence = values.get("question"), values.get("evidence")
+    if isinstance(evidence, str | int):
+        evidence = [evidence] if str(evidence) in endings else re.split(r"[;|\n]", str(evidence))
+    names = (
+        [name for each in evidence if (name := str(each).strip())] if isinstance(evidence, Iterable) else []
+    )
+    if not (isinstance(question, str) and question.strip() and names):
+        raise InputError(f"{where} needs a question, and as its evidence the ids of some documents")
+    for name in names:
+        if (found := endings.get(name, [])) != [name] and name not in found and len(found) != 1:
+            cause = (
+                f"the end of {len(found)} ids; give more of it"
+                if found
+                else "no document's id, nor the end of one"
+            )
+            raise InputError(f'{where}: the evidence "{name}" is {cause}')
+    return question, {name if name in endings[name] else endings[name][0] for name in names}
