@@ -17,14 +17,15 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.questions import COLLECTIONS, table_head, table_row
 from distgraph.recall.answering import ranked
+from distgraph.recall.matching import Matcher
 from distgraph.recall.question import read_question
 from distgraph.recall.weights import WEIGHTS, Weights
 
 # Round numbers, set while the method was worked out with all the collections in view.
 START = Weights(
-    *(1.8, 0.7, 2, 4),
+    *(1.8, 0.7, 5.0),
     *(0.8, 0.55, 0.35),
-    *(0.15, 1.2, 0.6, 0.5, 1.5),
+    *(0.12, 1.2, 0.6, 0.5, 1.5),
     0.7,
     *(0.3, 0.25),
     *(0.5, 0.4, 0.2, 0.6, 0.75),
@@ -32,7 +33,6 @@ START = Weights(
 )
 UNBOUNDED = (
     "saturation",
-    "title",
     "brief",
     "subject",
     "speaker",
@@ -41,19 +41,18 @@ UNBOUNDED = (
     "news",
 )  # the others are shares
 SPREAD = 0.5  # of the log of a constant, or of a share's odds
-WITHOUT = {
-    "Titles count more": {"title": 1},
-    "Brief passages count less": {"brief": 0},
-    "Words borrowed from neighbours": {"answer": 0, "before": 0, "beside": 0},
-    "Pairs and links": {"pair": 0},
-    "A named subject": {"subject": 0, "standing": 0},
-    "A named speaker": {"speaker": 0},
-    "A named date": {"date": 0},
-    "Like passages pool": {"likeness": 0},
-    "Hops": {"hop": 0, "news": 0},
-    "Hops favour what is still sought": {"news": 0},
-    "Names with no capitals": {"plain": 0},
-    "A second hop": {"further": 0},
+WITHOUT = {  # each step, and the constants that are 0 without it
+    "Brief passages count less": ["brief"],
+    "Words borrowed from neighbours": ["answer", "before", "beside"],
+    "Pairs and links": ["pair"],
+    "A named subject": ["subject", "standing"],
+    "A named speaker": ["speaker"],
+    "A named date": ["date"],
+    "Like passages pool": ["likeness"],
+    "Hops": ["hop", "news"],
+    "Hops favour what is still sought": ["news"],
+    "Names with no capitals": ["plain"],
+    "A second hop": ["further"],
 }
 
 
@@ -68,7 +67,10 @@ def prepared(part):
 def answers(part, limit, weights):
     index, ids, questions = prepared(part)
     return [
-        [ids[found.passage] for found in ranked(index, question, index.passages.is_live, limit, weights)]
+        [
+            ids[found.passage]
+            for found in ranked(Matcher(index, question, index.passages.is_live, weights), limit)
+        ]
         for question in questions
     ]
 
@@ -126,7 +128,9 @@ def main():
             table_row("as shipped", shipped)
             print(f"\n{best}")
         table_head("What a step adds")
-        changed = pool.map(figures, [WEIGHTS._replace(**change) for change in WITHOUT.values()])
+        changed = pool.map(
+            figures, [WEIGHTS._replace(**dict.fromkeys(names, 0.0)) for names in WITHOUT.values()]
+        )
         for name, own in zip(WITHOUT, changed, strict=True):
             table_row(name, shipped - own, "+")
 

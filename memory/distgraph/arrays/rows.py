@@ -24,7 +24,7 @@ class Counts(NamedTuple):
 
     rows: Integers
     columns: Integers
-    values: Floats | float = 1.0
+    values: Values | float = 1.0
 
 
 class Rows(NamedTuple):

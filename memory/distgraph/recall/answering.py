@@ -6,15 +6,16 @@ from functools import cache, partial
 from itertools import islice, pairwise, takewhile
 
 from distgraph import budget
-from distgraph.arrays.types import Mask
 from distgraph.query.filters import Condition
 from distgraph.recall import sieve
-from distgraph.recall.fields import FIELD_BITS, Field
+from distgraph.recall.cells import spans
 from distgraph.recall.index import Index
+from distgraph.recall.matching import Matcher
+from distgraph.recall.places import FIELD_SHIFT, TITLE
 from distgraph.recall.question import Question, english_words, read_question
-from distgraph.recall.reasons import Text, best_sentence, steps
+from distgraph.recall.reasons import NEAR, Text, best_sentences, steps
 from distgraph.recall.spreading import Found, spread
-from distgraph.recall.weights import WEIGHTS, Weights
+from distgraph.recall.weights import WEIGHTS
 from distgraph.results.recalled import Recalled
 from distgraph.stores.base import Store
 from distgraph_ingest.parsing.parsers import ParserChoice
@@ -33,8 +34,8 @@ def recall(
 ) -> Iterator[Recalled]:
     question = read_question(text, index, parser)
     budget.spend(10 + len(question.words) + limit // 4)
-    best = ranked(index, question, sieve.allowed(index, store, conditions), limit)
-    if best and _is_beside_the_point(question, best[0], parser):
+    matcher = Matcher(index, question, sieve.allowed(index, store, conditions), WEIGHTS)
+    if not (best := ranked(matcher, limit)) or _is_beside_the_point(question, best[0], parser):
         return
     chains = [_chain(each) for each in best]
     wanted = list({each.passage: None for chain in chains for each in chain})
@@ -44,11 +45,11 @@ def recall(
         for passage, located in zip(wanted, store.locate(list(places)), strict=True)
         if located
     }
-    for found, chain in zip(best, chains, strict=True):
+    for found, chain, sentence in zip(best, chains, best_sentences(matcher, best), strict=True):
         if all(each.passage in texts for each in chain):  # one may have been forgotten just now
             own = texts[found.passage]
             header, passage = own.located.record.header, own.located.passage
-            start, end = best_sentence(question, found, own)
+            start, end = spans(passage)[sentence]
             yield Recalled(
                 header.id,
                 header.title,
@@ -61,19 +62,18 @@ def recall(
                 end,
                 passage.text,
                 json.loads(header.metadata),
-                [step for each in chain for step in steps(question, each, texts)],
+                list(steps(matcher, found, texts)),
             )
 
 
-def ranked(
-    index: Index, question: Question, allowed: Mask, limit: int, weights: Weights = WEIGHTS
-) -> list[Found]:
+def ranked(matcher: Matcher, limit: int) -> list[Found]:
     """The best passages. A repeat of a better one is left out, and one that nearly repeats it counts for less."""
     fresh: list[Found] = []
     repeats: list[Found] = []
+    index = matcher.index
     prints, pairs = set(), cache(partial(_pairs, index))
     lengths = index.passages.lengths
-    for each in spread(index, question, allowed, limit, weights):
+    for each in spread(matcher, limit):
         if (own := index.passages.prints[each.passage]) in prints:
             continue
         prints.add(own)
@@ -93,7 +93,7 @@ def ranked(
 
 def _pairs(index: Index, passage: int) -> set[tuple[int, int]]:
     places, terms = index.tables.terms.row(passage)
-    return set(pairwise(terms[: places.searchsorted(Field.TITLE << FIELD_BITS)].tolist()))
+    return set(pairwise(terms[: places.searchsorted(TITLE << FIELD_SHIFT)].tolist()))
 
 
 def _overlap(one: set[tuple[int, int]], other: set[tuple[int, int]]) -> float:
@@ -106,7 +106,7 @@ def _chain(found: Found) -> list[Found]:
 
 def _is_beside_the_point(question: Question, best: Found, parser: ParserChoice) -> bool:
     """Whether the best passage has just one everyday word of the question, and the memory lacks several others."""
-    if len(question.unknown) < _LACKING or best.match.is_dated[best.at]:
+    if len(question.unknown) < _LACKING or best.match.nearness[best.at] > NEAR:
         return False
     is_word = english_words(parser)
     met = [
@@ -115,7 +115,6 @@ def _is_beside_the_point(question: Question, best: Found, parser: ParserChoice) 
     lacking = {
         each.term
         for each in question.unknown
-        if (each.is_capital or each.text.isdigit() or is_word(each.lower))
-        and each.lower not in _ASKING.split()
+        if (not each.text.islower() or is_word(each.lower)) and each.lower not in _ASKING.split()
     }
     return len(met) == 1 and met[0].islower() and is_word(met[0]) and len(lacking) >= _LACKING

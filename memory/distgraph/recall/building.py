@@ -18,16 +18,18 @@ from distgraph.arrays.forest import Names
 from distgraph.arrays.keeping import Kind, layout_of
 from distgraph.arrays.rows import Counts, Rows
 from distgraph.arrays.snapshot import Saved
-from distgraph.arrays.types import Ids, Integers
+from distgraph.arrays.types import Ids, Integers, Mask, Values
 from distgraph.changes import Changes
-from distgraph.recall.fields import FIELD_BITS, Field, Setting, analyses, row_of
+from distgraph.recall import places as p
+from distgraph.recall.cells import CellMaker, Setting
 from distgraph.recall.index import NO_DAY, Index, Passages, Tables
+from distgraph.recall.phrases import Phrases
 from distgraph.stores.base import GoneError, Record, Store
 from distgraph.stores.packing import groups
 from distgraph_ingest.document import Passage
 from distgraph_ingest.grammar.languages import LANGUAGES
 
-_DOCUMENTS, _CHARACTERS = 500, 1 << 20  # that are read, and counted, at a time
+_DOCUMENTS, _CHARACTERS = 500, 1 << 22  # that are read, and counted, at a time
 _SPEAKER = 80  # characters of a speaker's name
 _TYPES = (
     np.int64,
@@ -42,9 +44,6 @@ _TYPES = (
     *[np.int32] * 3,
     bool,
 )
-# For each field: what a term there counts in `holders`, and in `subjects`.
-_HELD, _ABOUT = np.zeros((2, len(Field)))
-_HELD[[Field.TEXT, Field.TITLE, Field.SPEAKER]], _ABOUT[[Field.SUBJECT, Field.TOPIC]] = (1, 2, 1), (2, 1)
 
 
 class _Entry(NamedTuple):
@@ -72,24 +71,33 @@ def _advance(store: Store, index: Index, changes: Changes) -> Index:
     old, tables, names = index.passages, index.tables, index.names
     gone = np.flatnonzero(old.is_live & np.isin(old.keys, [*changes.removed, *changes.moved]))
     rows, places, values = tables.terms.gather(gone)
-    tables = _counted(tables, names, Counts(rows, places, values), -1)
+    tables = _counted(tables, Counts(rows, places, values), -1)
 
     keys = sorted({*changes.moved, *chain.from_iterable(block.documents for block in changes.added)})
+    maker = CellMaker(names, phrases := Phrases(tables.longer, index.phrases))
     columns, cells, start = [old], [], len(old.keys)
     for entries in groups(
         _entries(store, keys, names), lambda entry: len(entry.passage.text) + 100, _CHARACTERS
     ):
-        own, counts = _indexed(entries, names, start)
+        own, counts = _indexed(entries, maker, start)
         columns.append(own)
         cells.append(counts)
         start += len(entries)
     if cells:
-        tables = _counted(tables, names, Counts(*map(np.concatenate, zip(*cells, strict=True))), 1)
+        tables = _counted(tables, Counts(*map(np.concatenate, zip(*cells, strict=True))), 1)
     passages = Passages._make(map(np.concatenate, zip(*columns, strict=True)))
     passages.is_live[gone] = False
     _thread(passages, names, np.concatenate((gone, np.arange(len(old.keys), start))))
     drift = index.drift + len(rows) + sum(len(counts.rows) for counts in cells)
-    return replace(index, head=changes.head, passages=passages, tables=tables, drift=drift)
+    tables = tables._replace(longer=_settled(phrases.longer) if not len(old.keys) else phrases.longer)
+    return replace(
+        index, head=changes.head, passages=passages, tables=tables, drift=drift, phrases=phrases.count
+    )
+
+
+def _settled(table: Rows) -> Rows:
+    """The same counts, all in the base, which is what gets saved."""
+    return Rows.of(Counts(*table.gather(np.arange(table.height))), np.int32)
 
 
 def _entries(store: Store, keys: Sequence[int], names: Names) -> Iterator[_Entry]:
@@ -133,62 +141,54 @@ def _time(value: Any) -> tuple[int, float]:
         return NO_DAY, -np.inf
 
 
-def _indexed(entries: list[_Entry], names: Names, start: int) -> tuple[Passages, Counts]:
+def _indexed(entries: list[_Entry], maker: CellMaker, start: int) -> tuple[Passages, Counts]:
     """The columns of some passages, and their cells of `terms`."""
-    sentences = analyses([entry.passage for entry in entries])
-    facts, sizes, places, terms = [], [], list[int](), list[str]()
+    facts = []
     for record, first, passage, setting, thread in entries:
-        row = row_of(passage, islice(sentences, passage.size), setting)
-        places += row.places
-        terms += row.terms
-        sizes.append(len(row.places))
         words = " ".join(f"{setting.speaker} {passage.text}".casefold().split()).rstrip(".!")
         lots = _hashed(words), _hashed(f"{passage.position} {record.header.id}")
         facts.append(
             (record.key, first, passage.position, 0, *lots, "?" in passage.text, *thread, -1, -1, True)
         )
     columns = Passages._make(map(np.array, zip(*facts, strict=True), _TYPES))
-    rows = np.repeat(np.arange(len(entries), dtype=np.int32), sizes)
-    at, numbers = np.array(places, np.int32), np.fromiter(map(names.__getitem__, terms), np.int32, len(terms))
-    columns.lengths[:] = np.bincount(
-        rows[(at >> FIELD_BITS <= Field.TITLE) & (at % 2 == 0)], minlength=len(entries)
+    rows, places, values = maker.cells(
+        [entry.passage for entry in entries], [entry.setting for entry in entries]
     )
-    for number in np.unique(numbers[at >> FIELD_BITS >= Field.SUBJECT]).tolist():
-        _name_openings(names, names.texts[number])
-    return columns, Counts(rows + start, at, numbers + 1)  # type: ignore[arg-type]
-
-
-def _name_openings(names: Names, subject: str) -> None:
-    """Number `a ` and `a b ` for `a b c`, so that a search for subjects in a text knows when to go on."""
-    while subject := subject.rpartition(" ")[0]:
-        names[f"{subject} "]
+    is_word = (places >> p.FIELD_SHIFT <= p.TITLE) & (places & p.SLOTS == p.WORD)
+    columns.lengths[:] = np.bincount(rows[is_word], minlength=len(entries))
+    order = np.argsort(rows << 32 | places)
+    return columns, Counts(
+        *(np.asarray(column)[order].astype(np.int32) for column in (rows + start, places, values))
+    )
 
 
 def _hashed(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest())
 
 
-def _counted(tables: Tables, names: Names, cells: Counts, sign: int) -> Tables:
-    """Add whole passages to every table, or take them away."""
+def _counted(tables: Tables, cells: Counts, sign: int) -> Tables:
+    """Add whole passages to every table, or take them away. The cells are in order."""
     if not len(cells.rows):
         return tables
-    order = np.argsort(cells.rows.astype(np.int64) << 32 | cells.columns, kind="stable")
-    rows, places, terms = (
-        cells.rows[order],
-        cells.columns[order],
-        np.asarray(cells.values)[order].astype(np.int32) - 1,
+    rows, terms = cells.rows, np.asarray(cells.values, np.int32) - 1
+    fields, slots = (
+        (cells.columns >> p.FIELD_SHIFT).astype(np.int8),
+        (cells.columns & p.SLOTS).astype(np.int8),
     )
-    fields = places >> FIELD_BITS
-    held, about = _HELD[fields], _ABOUT[fields]
-    naming = np.flatnonzero(fields >= Field.NAME)
-    distinct, which = np.unique(terms[naming], return_inverse=True)
-    held[naming] = np.array([" " in names.texts[term] for term in distinct.tolist()])[which]
-    lemmas = np.flatnonzero(places % 2)  # each follows its word
+    lemmas = np.flatnonzero(slots == p.LEMMA)  # each follows its word
+
+    def inverse(is_kept: Mask) -> Counts:
+        return Counts(terms[is_kept], rows[is_kept])
+
     return Tables(
+        tables.longer,
         tables.terms.plus(cells, sign),
-        tables.holders.plus(Counts(terms[held > 0], rows[held > 0], held[held > 0]), sign),
-        tables.subjects.plus(Counts(terms[about > 0], rows[about > 0], about[about > 0]), sign),
-        tables.speakers.plus(Counts(terms[fields == Field.SPEAKER], rows[fields == Field.SPEAKER]), sign),
+        tables.holders.plus(inverse(((fields <= p.SPEAKER) & (slots <= p.LEMMA)) | (terms % 2 == 1)), sign),
+        tables.subjects.plus(
+            inverse(is_about := fields >= p.SUBJECT)._replace(values=2.0 - (fields[is_about] == p.TOPIC)),
+            sign,
+        ),
+        tables.speakers.plus(inverse(fields == p.SPEAKER), sign),
         tables.lemmas.plus(Counts(terms[lemmas - 1], terms[lemmas]), sign),
     )
 
@@ -218,11 +218,13 @@ def _ranked(ids: Ids, names: Names) -> Ids:
 
 
 def _saved(index: Index) -> Saved:
-    tables = chain.from_iterable((table.indptr, table.columns, table.values) for table in index.tables)
+    tables: list[Values] = [
+        part for table in index.tables for part in (table.indptr, table.columns, table.values)
+    ]
     return Saved(
         index.head,
         np.unique(index.passages.keys),
-        [index.size],
+        [index.size, index.phrases],
         [index.names.packed(), *index.passages, *tables],
     )
 
@@ -234,11 +236,12 @@ def _loaded(saved: Saved) -> Index:
     tables = Tables._make(
         Rows.from_csr(next(arrays), next(arrays), next(arrays), no_totals) for _ in Tables._fields
     )
-    return Index(saved.head, names, passages, tables, saved.numbers[0], is_intact=saved.is_intact)
+    size, phrases = saved.numbers
+    return Index(saved.head, names, passages, tables, size, 0, phrases, saved.is_intact)
 
 
 _LAYOUT = layout_of(
-    "arrays/**/*.py recall/building.py recall/fields.py recall/index.py recall/terms.py",
+    "arrays/**/*.py recall/building.py recall/cells.py recall/index.py recall/p*.py recall/terms.py",
     [(sorted(language.function_words), language.prepositions) for language in LANGUAGES.values()],
     Stemmer.version(),
 )

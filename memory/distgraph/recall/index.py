@@ -1,5 +1,6 @@
 """One state of a memory, as the tables that `recall` reads. They are built apart from the graph."""
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from distgraph.arrays.forest import Names
 from distgraph.arrays.rows import Rows
-from distgraph.arrays.types import Floats, Ids, Integers, Mask, Offsets
+from distgraph.arrays.types import Floats, Ids, Mask, Offsets
 from distgraph.changes import Head
 
 NO_DAY = -1
@@ -37,13 +38,14 @@ class Passages(NamedTuple):
 
 
 class Tables(NamedTuple):
-    """All are counted from `terms`."""
+    """`places` says what a term is. All but the first two are counted from `terms`."""
 
-    terms: Rows  # passage → place: 1 + the term there; see `fields`
-    holders: Rows  # term → passage: how often it has that word, or whether it has that name
+    longer: Rows  # term → word: the phrase that they make
+    terms: Rows  # passage → place: 1 + the term there
+    holders: Rows  # term → passage: how often it has that
     subjects: Rows  # term → passage: 2 if it is about that, or 1 if less directly
-    speakers: Rows  # term → passage whose speaker's name has it
-    lemmas: Rows  # term → the term of a lemma that it has stood for
+    speakers: Rows  # word → passage whose speaker's name has it
+    lemmas: Rows  # word → a lemma that it has stood for
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,7 @@ class Index:
     tables: Tables
     size: int = 0
     drift: int = 0
+    phrases: int = 0  # how many have been numbered
     is_intact: Callable[[], bool] = field(default=lambda: True)
     # For each recent filter: which of the passages so far meet it. Later states share this, and extend it.
     verdicts: dict[Hashable, NDArray[np.bool_]] = field(default_factory=dict)
@@ -75,10 +78,17 @@ class Index:
         days = self.passages.days[self.passages.is_live & (self.passages.days != NO_DAY)]
         return (int(days.min()), int(days.max())) if len(days) else None
 
-    def holding(self, term: str) -> int:
-        """How many passages have a term."""
-        return 0 if (number := self.names.get(term)) is None else len(self.tables.holders.row(number)[0])
+    def number(self, word: str) -> int:
+        """A stem's number as a term, or -1."""
+        return max(2 * self.names.get(word, -1), -1)
 
-    def rarity(self, holders: Integers | Floats) -> Floats:
+    def word(self, number: int) -> str:
+        return self.names.texts[number // 2]
+
+    def holding(self, word: str) -> int:
+        """How many passages have a stem."""
+        return 0 if (number := self.number(word)) < 0 else len(self.tables.holders.row(number)[0])
+
+    def rarity(self, holders: float) -> float:
         """The weight of whatever so many passages have. It is BM25's inverse document frequency."""
-        return np.asarray(np.log((self.count + 1) / (holders + 0.5)))
+        return math.log((self.count + 1) / (holders + 0.5))

@@ -5,12 +5,11 @@ import numpy as np
 from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.rows import Rows, row
 from distgraph.arrays.types import Floats, Ids, Offsets
-from distgraph.recall.fields import FIELD_BITS, Field
 from distgraph.recall.index import Index
+from distgraph.recall.places import FIELD_SHIFT, SLOTS, TITLE, WORD
 
 NEIGHBOURS = 8
 
-_TITLE = int(Field.TITLE)
 _BITS = 16  # for a passage's place among the others
 _MASK = (1 << _BITS) - 1
 
@@ -46,7 +45,7 @@ def _list_words(table: Rows, passages: Ids, cells: Offsets) -> None:
     for at in range(len(passages)):
         places, values = row(table, passages[at])
         for cell in range(len(places)):
-            if places[cell] >> FIELD_BITS <= _TITLE and places[cell] % 2 == 0:
+            if places[cell] >> FIELD_SHIFT <= TITLE and places[cell] & SLOTS == WORD:
                 cells[size] = np.int64(values[cell] - 1) << _BITS | at
                 size += 1
 

@@ -5,30 +5,32 @@ from typing import NamedTuple
 import numpy as np
 
 from distgraph.arrays.types import Floats, Ids, Mask
-from distgraph.recall import dates, kernels, subjects
-from distgraph.recall.fields import Field
+from distgraph.recall import dates, kernels
 from distgraph.recall.index import Index
+from distgraph.recall.names import Words, names_in, ways_from
 from distgraph.recall.question import Question
 from distgraph.recall.weights import Weights
 
 POOL = 100  # passages that are looked at closely, besides their neighbours
+SURE = 8.0  # the rarity of a name that leaves no doubt
 
+_SUREST = 13.0  # the most rarity that a name counts with
 _REPEAT = 0.7  # the power of how often the question has a word
 _DAYS_LATE, _DAYS_EARLY = 7, 2  # over which a date fades: people tell of a day mostly after it
-SURE = 8.0  # the rarity of a name that leaves no doubt
-_SUREST = 13.0  # the most rarity that a name counts with
 
 
 class Match(NamedTuple):
     """For some passages: their activation, and what it is made of."""
 
-    passages: Ids  # in ascending order
+    passages: Ids
     scores: Floats
     own: Floats  # for each word: what it weighs in the passage itself
     words: Floats  # the same, with what is borrowed
-    spoken: Mask  # for each word: whether it names the speaker
-    is_dated: Mask
+    spoken: Floats  # for each word: 1 if it names the speaker
+    nearness: Floats  # to the question's date
     named: Floats  # how surely the question names its subject, as a rarity
+    links: Floats  # for each of the question's links: 1 if it has that
+    reversals: Floats  # the same, the wrong way round
 
 
 class Matcher:
@@ -36,67 +38,42 @@ class Matcher:
 
     def __init__(self, index: Index, question: Question, allowed: Mask, weights: Weights) -> None:
         self.index, self.question, self.allowed, self.weights = index, question, allowed, weights
-        words, names = question.words, index.names
-        self.rarities = index.rarity(np.array([word.holders for word in words], float))
-        self._rarities = dict(zip((word.term for word in words), self.rarities.tolist(), strict=True))
-        self._weights = self.rarities * np.array([word.times for word in words]) ** _REPEAT
-        self._terms = np.array(
-            [names[word.term] for word in words] + [names[word.lemma] for word in words], np.int32
+        words, columns, (k, b) = question.words, index.passages, (weights.saturation, weights.length)
+        self._rarities = {word.term: index.rarity(word.holders) for word in words}
+        rarities = list(self._rarities.values())
+        each = [rarity * word.times**_REPEAT for word, rarity in zip(words, rarities, strict=True)]
+        # 1 is the activation of a passage of usual length that has each word once, even those that the memory lacks.
+        self._scale = (1 + k) / (
+            sum(each) + len({token.term for token in question.unknown}) * index.rarity(0) or 1
         )
-        k, b = weights.saturation, weights.length
-        self._damping = k * (1 - b), k * b / index.mean_length
-        # The activation of a passage of usual length that has each word once, those that the memory lacks included.
-        unknown = len({each.term for each in question.unknown}) * float(index.rarity(np.zeros(1))[0])
-        self._full = (float(self._weights.sum()) + unknown) / (1 + k) or 1.0
-        self._is_speaker = index.tables.speakers.lengths(self._terms[: len(words)]) > 0
-        self._pairs, self._pair_weights = self._read_pairs()
+
+        terms = np.array(
+            [(index.number(word.term), index.number(word.lemma)) for word in words], np.int32
+        ).reshape(-1, 2)
+        self._is_speaker = index.tables.speakers.lengths(terms[:, 0]) > 0
+        sieve = np.zeros(kernels.SIEVE, bool)
+        sieve[terms % kernels.SIEVE] = True
+        links = question.links  # which are also sought the wrong way round
+        pairs = [(*pair, 0) for pair in question.pairs] + [
+            (*pair, 1) for pair in links + [each[::-1] for each in links]
+        ]
+        self._pair_weights = np.array(
+            [weights.pair * self._scale * (rarities[one] + rarities[two]) for one, two in links] * 2
+        )
+        self.sought = kernels.Sought(
+            terms,
+            np.array(each) * self._scale,
+            np.where(
+                self._is_speaker, weights.part, 1.0
+            ),  # in a turn, a speaker's name mostly addresses them
+            sieve,
+            np.array(pairs, np.int32).reshape(-1, 3),
+            (k * (1 - b), k * b / index.mean_length),
+        )
+        shares = weights.answer, weights.before, weights.beside
+        self._around = kernels.Around(columns.before, columns.after, columns.asks, allowed, shares)
         self._nearness, self._date_weight = self._read_date()
         self.subjects = self._read_subjects()
-
-    def candidates(self, size: int) -> Ids:
-        """The best by their own words and time, those that the question names, and the neighbours of both."""
-        columns, count = self.index.passages, len(self.question.words)
-        scores = np.zeros(len(columns.keys)) if self._nearness is None else self._date_weight * self._nearness
-        lemmas = self._terms[count:]
-        is_other = self._terms[:count] != lemmas
-        terms = np.concatenate((lemmas, self._terms[:count][is_other]))
-        shares = self._weights / (1 + is_other)
-        weights = np.concatenate((shares, shares[is_other]))
-        kernels.activate(self.index.tables.holders, terms, weights, columns.lengths, self._damping, scores)
-        best = np.empty(size, np.int32)
-        found = kernels.select(scores, self.allowed, columns.prints, columns.moments, columns.lots, best)
-        around = self._around(np.concatenate((best[:found], np.array(list(self.subjects), np.int32))))
-        return np.unique(around[around >= 0])
-
-    def match(self, passages: Ids) -> Match:
-        """For passages in ascending order. Each borrows from its neighbours."""
-        weights, columns, count = self.weights, self.index.passages, len(self.question.words)
-        around = self._around(passages)
-        read, places = np.unique(around, return_inverse=True)
-        places = places.reshape(around.shape)
-        counts, paired = self._count(read)
-        counts = np.maximum(counts[..., :count], counts[..., count:])
-        damping = self._damping[0] + self._damping[1] * columns.lengths[read][:, None]
-        said = counts[Field.TEXT] + weights.title * counts[Field.TITLE]
-        spoken = counts[Field.SPEAKER] > 0
-        said[:, self._is_speaker] *= weights.part  # a speaker's name in a turn mostly addresses them
-        lent = self._weights * said / (said + damping)
-
-        own = np.maximum(lent, self._weights * spoken / (1 + damping))[places[0]]
-        before = np.where(columns.asks[around[1]], weights.answer, weights.before)[:, None]
-        borrowed = np.maximum(before * lent[places[1]], weights.beside * lent[places[2:]].max(axis=0))
-        words = np.maximum(own, borrowed)
-
-        scores = words.sum(axis=1) + (paired * self._pair_weights / (1 + damping))[places[0]].sum(axis=1)
-        nearness = np.zeros(len(passages)) if self._nearness is None else self._nearness[passages]
-        scores += self._date_weight * nearness
-        named = np.array([self.subjects.get(passage, (0.0, 0))[0] for passage in passages.tolist()])
-        scores += weights.subject * named
-        spoken, lengths = spoken[places[0]], columns.lengths[passages] + 1
-        scores *= (1 + weights.speaker * spoken.any(axis=1)) * lengths / (lengths + weights.brief)
-        return Match(
-            passages, scores / self._full, own / self._full, words / self._full, spoken, nearness > 0.3, named
-        )
 
     @property
     def focus(self) -> float:
@@ -105,40 +82,59 @@ class Matcher:
         names += [weight for weight, _ in self.subjects.values()]
         return max(min(max(names, default=0) / SURE, 1) ** 2, float(self._is_speaker.any()))
 
+    def candidates(self, size: int) -> Ids:
+        """The best by their own words and time, those that the question names, and their neighbours; in order."""
+        columns = self.index.passages
+        scores = np.zeros(len(columns.keys)) if self._nearness is None else self._date_weight * self._nearness
+        kernels.activate(self.index.tables.holders, self.sought, columns.lengths, scores)
+        best, prints = np.empty(size, np.int32), np.empty(size, np.int64)
+        count = kernels.select(
+            scores, self.allowed, columns.prints, columns.moments, columns.lots, best, prints
+        )
+        found = [np.concatenate((best[:count], np.array(list(self.subjects), np.int32)))]
+        for links, start in (
+            (columns.before, 0),
+            (columns.after, 0),
+            (columns.before, 1),
+            (columns.after, 2),
+        ):
+            beside = links[found[start]]
+            found.append(beside[(beside >= 0) & self.allowed[beside]])
+        return np.unique(np.concatenate(found))
+
+    def match(self, passages: Ids) -> Match:
+        weights, sought, lengths = self.weights, self.sought, self.index.passages.lengths
+        found, paired = (
+            np.empty((3, len(passages), len(sought.terms))),
+            np.zeros((len(passages), len(sought.pairs))),
+        )
+        counts = np.empty((len(sought.terms), 3))
+        kernels.weigh(self.index.tables.terms, lengths, sought, self._around, passages, counts, found, paired)
+        own, words, spoken = found
+        count, damping = len(self.question.links), sought.damping[0] + sought.damping[1] * lengths[passages]
+        pairs = paired[:, : 2 * count] @ self._pair_weights / (1 + damping)
+        nearness = np.zeros(len(passages)) if self._nearness is None else self._nearness[passages]
+        named = np.array([self.subjects.get(passage, (0.0,))[0] for passage in passages.tolist()])
+        scores = (
+            words.sum(axis=1) + pairs + self._date_weight * nearness + weights.subject * self._scale * named
+        )
+        squares = (lengths[passages] + 1.0) ** 2
+        scores *= (1 + weights.speaker * spoken.any(axis=1)) * squares / (squares + weights.brief**2)
+        return Match(
+            passages,
+            scores,
+            own,
+            words,
+            spoken,
+            nearness,
+            named,
+            paired[:, count : 2 * count],
+            paired[:, 2 * count :],
+        )
+
     def _rarity(self, start: int, end: int) -> float:
         """That of a run of the question's terms."""
         return min(sum([self._rarities.get(term, 0) for term in self.question.terms[start:end]]), _SUREST)
-
-    def _around(self, passages: Ids) -> Ids:
-        """Rows of: the passages, those just before and just after them, and those two away. -1 is none."""
-        columns, rows = self.index.passages, [passages]
-        for step, links in enumerate((columns.before, columns.after) * 2):
-            start = rows[max(step - 1, 0)]
-            rows.append(
-                np.where((start >= 0) & (links[start] >= 0) & self.allowed[links[start]], links[start], -1)
-            )
-        return np.array(rows, np.int32)
-
-    def _count(self, passages: Ids) -> tuple[Floats, Floats]:
-        """See `kernels.count`. The first passage may be -1, which has nothing."""
-        terms = self._terms
-        counts = np.zeros((Field.LINK + 1, len(passages), len(terms)))
-        paired = np.zeros((len(passages), len(self._pair_weights)))
-        sieve = np.zeros(kernels.SIEVE, bool)
-        sieve[terms % kernels.SIEVE] = True
-        rows = np.where(passages < 0, np.int32(len(self.allowed)), passages)
-        kernels.count(self.index.tables.terms, rows, terms, sieve, self._pairs, counts, paired)
-        return counts, paired
-
-    def _read_pairs(self) -> tuple[Ids, Floats]:
-        question, terms, rarities = self.question, self._terms.tolist(), self.rarities.tolist()
-        rows, weights = [], list[float]()
-        for is_link, pairs in enumerate((question.pairs, question.links)):
-            for a, b in list(dict.fromkeys(pairs))[: 2 * len(rarities)]:
-                firsts, seconds = ({terms[at], terms[at + len(rarities)]} for at in (a, b))
-                rows += [(first, second, is_link, len(weights)) for first in firsts for second in seconds]
-                weights.append(self.weights.pair * (rarities[a] + rarities[b]))
-        return np.array(rows, np.int32).reshape(-1, 4), np.array(weights)
 
     def _read_date(self) -> tuple[Floats | None, float]:
         """How near every passage is to the question's date, and what that date weighs."""
@@ -146,29 +142,30 @@ class Matcher:
             return None, 0
         columns = self.index.passages
         gaps = dates.gaps(self.question.date, columns.days, self.index.days)
-        nearness = np.exp(-np.maximum(gaps / _DAYS_LATE, -gaps / _DAYS_EARLY)).round(2) * columns.is_live
-        return nearness, self.weights.date * float(self.index.rarity(np.array(nearness.sum())))
+        hundredths = (
+            100 * np.exp(-np.maximum(gaps / _DAYS_LATE, -gaps / _DAYS_EARLY))
+        ).round() * columns.is_live
+        return hundredths / 100, self.weights.date * self._scale * self.index.rarity(hundredths.sum() / 100)
 
-    def _read_subjects(self) -> dict[int, tuple[float, int]]:
-        """For each passage whose subject the question names: what that weighs, and the name."""
-        question, weights = self.question, self.weights
-        runs, strengths, reach = subjects.named(self.index, question.terms), [], 0
-        for start, end, _ in runs:
-            within = [run for run in question.names if run[0] <= start < run[1]]
-            is_part = end <= reach or any(end <= run[1] and run != (start, end) for run in within)
-            rarity = self._rarity(start, end)
-            strengths.append(rarity * (weights.part if is_part else 1) * (1 if within else weights.plain))
-            reach = max(reach, end)
-        names = np.array([name for *_, name in runs], np.int32)
-        which, passages, sureness = subjects.about(self.index, names, weights)
-        found: dict[int, tuple[float, int]] = {}
-        strength = np.array(strengths)[which] * sureness * self.allowed[passages]
-        for passage, weight, name in zip(
-            passages.tolist(), strength.tolist(), names[which].tolist(), strict=True
-        ):
-            if weight > found.get(passage, (0, 0))[0]:
-                found[passage] = weight, name
-        lots = self.index.passages.lots
+    def _read_subjects(self) -> dict[int, tuple[float, list[str]]]:
+        """For each passage whose subject the question names: what that weighs, and the name's terms."""
+        index, terms = self.index, self.question.terms
+        none, capitals = np.full(len(terms), -1, np.int32), np.zeros(len(terms), np.int32)
+        for start, end in self.question.names:
+            capitals[start] = end - start
+        words = Words(
+            np.array(list(map(index.number, terms)), np.int32), np.ones(len(terms), bool), none, none
+        )
+        names = names_in(index, words, capitals, self.weights)
+        ways = ways_from(index, names.terms, self.allowed, self.weights, is_a_hop=False)
+        runs = list(zip(names.starts.tolist(), names.ends.tolist(), strict=True))
+        strengths = (names.strengths * [self._rarity(*run) for run in runs])[ways.names] * ways.strengths
+        order = np.lexsort((index.passages.lots[ways.passages], -strengths))[: POOL // 2]
+        found = zip(
+            ways.passages[order].tolist(), strengths[order].tolist(), ways.names[order].tolist(), strict=True
+        )
         return {
-            each: found[each] for each in sorted(found, key=lambda each: (-found[each][0], lots[each]))[:POOL]
+            passage: (strength, terms[slice(*runs[name])])
+            for passage, strength, name in reversed(list(found))
+            if strength
         }

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from string import ascii_lowercase
 from typing import NamedTuple
+
+import numpy as np
 
 from distgraph.errors import InputError, LimitError
 from distgraph.recall.dates import Date, named_date
 from distgraph.recall.index import Index
-from distgraph.recall.terms import Token, capitalised, stems, token, tokens
-from distgraph_ingest.models import is_at_hand, is_stock
+from distgraph.recall.terms import CAPITAL, Token, capitalised, cut, stems, token
+from distgraph_ingest.models import is_at_hand
 from distgraph_ingest.parsing.parsers import ParserChoice, dictionary, lemmas
 
 MAX_CHARACTERS = 20_000
@@ -19,6 +21,8 @@ MAX_WORDS = 100  # distinct ones that count; of more, the rarest do
 _BE = frozenset({"am", "is", "are", "was", "were", "be", "been", "being", "get", "gets", "got"})
 _SHORTEST, _LONGEST = 4, 30  # letters of a word that may be corrected
 _UNSPACED = "\u0e00"  # from here on, scripts may join words with no space between them
+
+_dictionaries: dict[ParserChoice, Callable[[str], bool]] = {}
 
 
 class Word(NamedTuple):
@@ -54,7 +58,7 @@ def read_question(text: str, index: Index, parser: ParserChoice) -> Question:
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"the question has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
     found, guessed, unknown = list[Token](), set[str](), list[Token]()
-    for each in tokens(text):
+    for each in map(token, cut(text)):
         if not each.term or index.holding(each.term):
             found.append(each)
             continue
@@ -69,12 +73,13 @@ def read_question(text: str, index: Index, parser: ParserChoice) -> Question:
     if len(words) > MAX_WORDS:
         words = sorted(words, key=lambda word: word.holders)[:MAX_WORDS]
     place, passives = {word.term: at for at, word in enumerate(words)}, _passives(found, words)
-    pairs = [(a.term, b.term) for a, b in pairwise(kept) if a.term in place and b.term in place]
+    following = dict.fromkeys(pairwise(each.term for each in kept))
+    pairs = [(a, b) for a, b in following if a in place and b in place][:MAX_WORDS]
     return Question(
         words,
         unknown,
         [each.term for each in kept],
-        capitalised(found),
+        _names(found),
         [(place[a], place[b]) for a, b in pairs],
         [(place[b], place[a]) if passives & {a, b} else (place[a], place[b]) for a, b in pairs],
         named_date(text) if index.days else None,
@@ -82,20 +87,29 @@ def read_question(text: str, index: Index, parser: ParserChoice) -> Question:
 
 
 def english_words(parser: ParserChoice) -> Callable[[str], bool]:
-    """A question never starts the download of the dictionary. Without it, nothing is known to be a word."""
-    return (
-        dictionary(parser) if is_stock(parser.pipeline) and is_at_hand(parser.pipeline) else lambda _: False
-    )
+    """A question never starts the download of the dictionary. Until it is there, nothing is known to be a word."""
+    if parser not in _dictionaries and is_at_hand(parser.pipeline):
+        _dictionaries[parser] = dictionary(parser)
+    return _dictionaries.get(parser, lambda _: False)
+
+
+def _names(found: list[Token]) -> list[tuple[int, int]]:
+    """Where each starts and ends, among the tokens that have a term."""
+    before = list(accumulate((bool(each.term) for each in found), initial=0))
+    firsts, lasts = capitalised(np.array([each.shape for each in found], np.int32))
+    return [
+        (before[first], before[last + 1]) for first, last in zip(firsts.tolist(), lasts.tolist(), strict=True)
+    ]
 
 
 def _lemma(term: str, index: Index) -> tuple[str, int]:
     """The commonest that a term has stood for, if it mostly does; and how many passages have either."""
     if not (holders := index.holding(term)):
         return term, 0
-    others, counts = index.tables.lemmas.row(index.names[term])
+    others, counts = index.tables.lemmas.row(index.number(term))
     if 2 * counts.sum() < holders:
         return term, holders
-    _, lemma = min(zip((-counts).tolist(), map(index.names.texts.__getitem__, others.tolist()), strict=True))
+    _, lemma = min(zip((-counts).tolist(), map(index.word, others.tolist()), strict=True))
     return lemma, max(holders, index.holding(lemma))
 
 
@@ -109,7 +123,7 @@ def _others(unknown: Token, index: Index, parser: ParserChoice) -> list[Token]:
     if english_words(parser)(word):
         spellings = lemmas(word, parser)
     else:
-        spellings = _slips(word) if len(word) >= _SHORTEST + unknown.is_capital else []
+        spellings = _slips(word) if len(word) >= _SHORTEST + (unknown.shape == CAPITAL) else []
     holders, term = max(((index.holding(term), term) for term in set(stems(spellings))), default=(0, ""))
     return [unknown._replace(term=term)] if holders else []
 
@@ -141,7 +155,7 @@ def _passives(found: list[Token], words: list[Word]) -> set[str]:
     irregular = {word.term for word in words if word.lemma != word.term or word.is_guess}
     passives, follows_be = set(), False
     for each in found:
-        if follows_be and not each.is_capital and (each.lower.endswith("ed") or each.term in irregular):
+        if follows_be and each.text.islower() and (each.lower.endswith("ed") or each.term in irregular):
             passives.add(each.term)
         follows_be = each.lower in _BE or (
             follows_be and each.lower not in ("who", "that", "which", ",", ".", "?")

@@ -1,96 +1,80 @@
 """Say why a passage was recalled, in the words of the question and of the text."""
 
-import re
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from distgraph.recall.question import Question
+from distgraph.recall import kernels
+from distgraph.recall.matching import Matcher
 from distgraph.recall.spreading import Found
-from distgraph.recall.terms import spelling, term_set
+from distgraph.recall.terms import spelling
 from distgraph.results.recalled import Step, StepKind
 from distgraph.stores.base import Located
 
-_LINE = re.compile(r"[ \t]*(\S.*)")
-# Of an encoded tree: the words that the text may not show, as they have another spelling or stand for a pronoun.
-_LEMMA = re.compile(r"([^\t\x1f]+)\x1f[A-Z]*\x1f")
-_REASONS = {"words": "has {}", "speaker": "was said by {}", "beside": "stands beside a passage that has {}"}
+NEAR = 0.3  # to a date, for that to be a reason
+
+_REASONS: dict[StepKind, str] = {
+    "words": "has {}",
+    "subject": "is about {}, which the question names",
+    "speaker": "was said by {}",
+    "time": "is dated at or near {}",
+    "beside": "stands beside a passage that has {}",
+    "names": "names {}",
+    "about": "is about {}",
+    "shares": "also names {}",
+}
 
 
-class Text:
+class Text(NamedTuple):
     """A fetched passage."""
 
-    def __init__(self, located: Located, position: int) -> None:
-        self.located, self.position = located, position
+    located: Located
+    position: int
 
-    @cached_property
-    def spans(self) -> list[tuple[int, int]]:
-        """Those of its sentences; of a block of code, those of its lines."""
-        passage = self.located.passage
-        if passage.kind == "code":
-            return [line.span(1) for line in _LINE.finditer(passage.text)] or [(0, len(passage.text))]
-        bounds = list(map(int, passage.spans.split())) or [0, len(passage.text)]
-        return list(zip(bounds[::2], bounds[1::2], strict=True))
-
-    def spelled(self, name: str) -> str:
+    def spelled(self, terms: list[str]) -> str:
         """A name, as this passage or its title writes it."""
         header, passage = self.located.record.header, self.located.passage
         texts = (header.title or "", *passage.headings, passage.text, header.id)
-        return next(filter(None, (spelling(name, text) for text in texts)), name)
+        return next(filter(None, (spelling(terms, text) for text in texts)), " ".join(terms))
 
-    def step(self, kind: StepKind, words: list[str], reason: str) -> Step:
+    def step(self, kind: StepKind, words: list[str]) -> Step:
         return Step(
-            self.located.record.header.id, self.position, kind, words, reason.format(", ".join(words))
+            self.located.record.header.id, self.position, kind, words, _REASONS[kind].format(", ".join(words))
         )
 
 
-def best_sentence(question: Question, found: Found, text: Text) -> tuple[int, int]:
-    """The first with the most weight of the question's words. After a hop, the words still sought count most."""
-    if len(text.spans) == 1:
-        return text.spans[0]
-    own = found.match.own[found.at]
-    weights = (own - 0.8 * np.minimum(own, found.hop.source.covered) if found.hop else own).tolist()
-    sought = [
-        ({word.term, word.lemma}, weight)
-        for word, weight in zip(question.words, weights, strict=True)
-        if weight
-    ]
-    if found.hop:
-        sought += [({term}, 0.01) for term in found.hop.name.split()]
-    passage = text.located.passage
-    trees = passage.trees.split("\n")
-
-    def weight(at: int) -> float:
-        has = term_set(passage.text[slice(*text.spans[at])]) | _lemmas(trees[min(at, len(trees) - 1)])
-        return sum([weight for terms, weight in sought if not has.isdisjoint(terms)])
-
-    return text.spans[max(range(len(text.spans)), key=weight)]
+def best_sentences(matcher: Matcher, results: Sequence[Found]) -> list[int]:
+    """For each: the number of the one with most of the question. After a hop, the words still sought count most."""
+    weights = np.array([found.match.own[found.at] for found in results])
+    for own, found in zip(weights, results, strict=True):
+        if found.hop:
+            own[:] -= 0.8 * np.minimum(own, found.hop.source.covered)
+    passages = np.array([found.passage for found in results], np.int32)
+    names = np.array([found.hop.term if found.hop else -1 for found in results], np.int32)
+    terms, best = matcher.sought.terms, np.empty(len(results), np.int32)
+    kernels.best_segments(
+        matcher.index.tables.terms, passages, terms, weights, names, np.empty(len(terms), np.int32), best
+    )
+    return best.tolist()
 
 
-def steps(question: Question, found: Found, texts: Mapping[int, Text]) -> Iterator[Step]:
-    """How one passage of a chain was reached."""
-    text, match, at = texts[found.passage], found.match, found.at
+def steps(matcher: Matcher, found: Found, texts: Mapping[int, Text]) -> Iterator[Step]:
+    """The chain that leads to a passage."""
+    text, match, at, question = texts[found.passage], found.match, found.at, matcher.question
     if hop := found.hop:
         source = texts[hop.source.passage]
-        name = [source.spelled(hop.name)]
-        yield source.step("names", name, "names {}")
-        yield (
-            text.step("about", name, "is about {}")
-            if hop.is_about
-            else text.step("shares", name, "also names {}")
-        )
-    elif found.subject:
-        yield text.step("subject", [text.spelled(found.subject)], "is about {}, which the question names")
+        name = source.spelled(list(map(matcher.index.word, hop.words.tolist())))
+        yield from steps(matcher, hop.source, texts)
+        yield source.step("names", [name])
+        yield text.step("about" if hop.is_about else "shares", [name])
+    elif found.passage in matcher.subjects:
+        yield text.step("subject", [text.spelled(matcher.subjects[found.passage][1])])
     kinds: dict[StepKind, list[str]] = {"words": [], "speaker": [], "beside": []}
     rows = match.own[at].tolist(), match.words[at].tolist(), match.spoken[at].tolist()
     for word, own, weight, is_speaker in zip(question.words, *rows, strict=True):
         if weight:
             kinds["speaker" if is_speaker else "words" if own else "beside"].append(word.shown)
-    yield from (text.step(kind, words, _REASONS[kind]) for kind, words in kinds.items() if words)
-    if question.date and match.is_dated[at]:
-        yield text.step("time", [question.date.text], "is dated at or near {}")
-
-
-def _lemmas(tree: str) -> set[str]:
-    return term_set(" ".join(_LEMMA.findall(tree)))
+    yield from (text.step(kind, words) for kind, words in kinds.items() if words)
+    if question.date and match.nearness[at] > (NEAR if any(kinds.values()) else 0):
+        yield text.step("time", [question.date.text])

@@ -4,18 +4,25 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 import regex
 import Stemmer
 
+from distgraph.arrays.types import Integers, Mask
 from distgraph_ingest.grammar.languages import AUXILIARIES, ENGLISH, NUMBER_WORDS
 from distgraph_ingest.grammar.lemmatiser import ACRONYMS
+
+BREAK = "\0"  # a token that sets texts apart
+# What a token can be to a name.
+OTHER, CAPITAL, INITIAL, FIGURE, FILLER, STOP = range(6)
 
 _LONGEST = 64  # characters of a term
 
 # A word, with the end of a contraction or of C++; or a mark that ends a phrase.
-_TOKEN = regex.compile(
-    r"""[\p{L}\p{N}][\p{L}\p{M}\p{N}\u00ad]*(?:['’](?i:s|t|d|m|ll|re|ve)\b|(?<=\b\p{L})(?:\#|\+\+))?|[,;:.!?()"“”\t\n]"""
+_WORD = (
+    r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u00ad]*+(?:['’](?i:s|t|d|m|ll|re|ve)\b|(?=[#+])(?<=\b\p{L})(?:#|\+\+))?"
 )
+_TOKEN = regex.compile(_WORD + r"""|[,;:.!?()"“”\t\0]""")
 _ACCENTS = regex.compile(r"[\u0300-\u036f\u00ad]")
 _IDLE = ENGLISH.function_words.union(ENGLISH.prepositions, AUXILIARIES, ("so", "than", "also")) - NUMBER_WORDS
 _NAMES = (*ACRONYMS, "May", "Will")  # that are spelled like a function word
@@ -28,24 +35,36 @@ class Token(NamedTuple):
     text: str
     lower: str
     term: str
-    is_capital: bool
+    shape: int
 
 
-def tokens(text: str) -> list[Token]:
+def cut(text: str) -> list[str]:
     """Every word, and the marks that end a phrase."""
-    return list(map(token, _TOKEN.findall(text)))
+    return _TOKEN.findall(text)
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 16)
 def token(text: str) -> Token:
     word, _, ending = text.replace("’", "'").partition("'")
     lower = word.lower()
     is_idle = (lower in _IDLE and word not in _NAMES) or ending.lower() == "t" or not word[0].isalnum()
-    return Token(word, lower, "" if is_idle else stems([word])[0], word[0].isupper())
+    if word[0].isupper():
+        shape = FILLER if is_idle else INITIAL if len(word) == 1 else CAPITAL
+    else:
+        shape = (
+            FILLER
+            if lower in _WITHIN_A_NAME
+            else FIGURE
+            if word.isdigit()
+            else STOP
+            if word == "."
+            else OTHER
+        )
+    return Token(word, lower, "" if is_idle else stems([word])[0], shape)
 
 
 def stems(words: list[str]) -> list[str]:
-    """The English stemmer leaves the words of most other languages as they are."""
+    """The English stemmer leaves most words of other languages as they are."""
     plain = [
         word.lower() if word.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
         for word in words
@@ -53,39 +72,29 @@ def stems(words: list[str]) -> list[str]:
     return [stem.replace(" ", "")[:_LONGEST] for stem in Stemmer.Stemmer("english", 0).stemWords(plain)]
 
 
-def terms(text: str) -> list[str]:
-    return [each.term for each in tokens(text) if each.term]
-
-
-def term_set(text: str) -> set[str]:
-    return {each.term for each in map(token, _TOKEN.findall(text))}
-
-
-def spelling(name: str, text: str) -> str | None:
-    """The first stretch of a text that has the terms of a name."""
-    wanted, found = name.split(), []
+def spelling(terms: list[str], text: str) -> str | None:
+    """The first stretch of a text that has these terms."""
+    found = []
     for match in _TOKEN.finditer(text):
-        if term := token(match[0]).term:
+        if term := (own := token(match[0])).term:
             found.append((term, match.start()))
-            if term == wanted[-1] and [own for own, _ in found[-len(wanted) :]] == wanted:
-                return " ".join(
-                    text[found[-len(wanted)][1] : match.start() + len(token(match[0]).text)].split()
-                )
+            if term == terms[-1] and [each for each, _ in found[-len(terms) :]] == terms:
+                return " ".join(text[found[-len(terms)][1] : match.start() + len(own.text)].split())
     return None
 
 
-def capitalised(found: list[Token]) -> list[tuple[int, int]]:
-    """Where each run of capitalised words starts and ends, counting only the tokens that have a term."""
-    runs, start, end, place = [], -1, 0, 0
-    for at, (_, lower, term, is_capital) in enumerate(found):
-        if term and (is_capital or (start >= 0 and end == place and term.isdigit() and found[at - 1].term)):
-            start, end = place if start < 0 else start, place + 1
-        elif start >= 0 and not (is_capital or lower in _WITHIN_A_NAME or _is_an_initial(found, at)):
-            runs.append((start, end))
-            start = -1
-        place += bool(term)
-    return [*runs, (start, end)] if start >= 0 else runs
+def capitalised(shapes: Integers) -> tuple[Integers, Integers]:
+    """The first and last token of each name, as in "Bank of England", "J. R. Hartley" and "Apollo 11"."""
+    is_capital = (shapes == CAPITAL) | (shapes == INITIAL)
+    before = np.concatenate(([OTHER], shapes))[:-1]
+    is_member = is_capital | ((shapes == FIGURE) & ((before == CAPITAL) | (before == INITIAL)))
+    return runs(is_member, (shapes == FILLER) | ((shapes == STOP) & (before == INITIAL)))
 
 
-def _is_an_initial(found: list[Token], at: int) -> bool:
-    return found[at].text == "." and len(found[at - 1].text) == 1
+def runs(is_member: Mask, is_filler: Mask | bool = False) -> tuple[Integers, Integers]:
+    """The first and last member of each run. Fillers may stand between them."""
+    members = np.flatnonzero(is_member)
+    breaks = np.cumsum(~(is_member | is_filler))[members]
+    is_apart = np.ones(len(members) + 1, bool)
+    is_apart[1:-1] = breaks[1:] != breaks[:-1]
+    return members[is_apart[:-1]], members[is_apart[1:]]

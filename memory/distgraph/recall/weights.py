@@ -7,24 +7,19 @@ class Weights(NamedTuple):
     # A word in a passage, as in BM25.
     saturation: float = 1.8  # how slowly its repeats stop counting
     length: float = 0.7  # how much a long passage is discounted
-    title: float = 2.0  # what it counts in a title or a heading
-    brief: float = 4.0  # a passage of so many terms says half of what a full one does
+    brief: float = 5.0  # a passage of so many terms says half of what a full one does
     # Shares of a word's weight that a passage without it borrows.
     answer: float = 0.8  # from a question just before it
     before: float = 0.55  # from any other passage just before it
     beside: float = 0.35  # from the others within two places
     # More that the question may tell.
-    pair: float = (
-        0.15  # two of its words that follow each other, or that are a verb and its subject or object
-    )
+    pair: float = 0.12  # two of its words in a row, or as a verb and its subject or object
     subject: float = 1.2  # it names what the passage is about
     standing: float = 0.6  # and how far that lifts the passage towards the best
     speaker: float = 0.5  # it names who spoke
     date: float = 1.5  # it names when
     # Between passages that are alike.
-    likeness: float = (
-        0.7  # the share of activation that they pool, unless the question names a subject or a speaker
-    )
+    likeness: float = 0.7  # the share of activation that they pool, unless the question has a name
     # How surely some words are a name.
     part: float = 0.3  # where they are part of a longer one
     plain: float = 0.25  # where they have no capitals

@@ -165,9 +165,9 @@ def test_a_large_document_comes_back_in_order_and_can_be_quoted(store):
     assert trees == [(passage.paragraph, passage.trees) for passage in written]
     positions = [12_000, 1, len(parts[0]), len(parts[0]) + 1, 1]
     quotes = [Quote("large", at, written[at - 1].line, written[at - 1].text) for at in positions]
-    assert store.quotes([(key, at) for at in [*positions, 12_001, 0]]) == [*quotes, None, None]
+    assert base.quotes(store, [(key, at) for at in [*positions, 12_001, 0]]) == [*quotes, None, None]
     store.put([document("large", "(a b)")])
-    assert store.quotes([(key, 1)]) == [None]
+    assert base.quotes(store, [(key, 1)]) == [None]
 
 
 def test_a_document_that_fails_midway_leaves_the_old_one(store):
