@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 S = TypeVar("S", bound="State")
 
+SUFFIXES = GRAPH, RECALL = "", "-recall"  # of the files of each kind
+
 _WORTH_SAVING = 200_000  # symbols; smaller arrays are built about as fast as they are loaded
 _ABANDONED = 60  # seconds without a write, after which half-saved arrays are taken to be a dead process's
 
@@ -27,10 +29,10 @@ _ABANDONED = 60  # seconds without a write, after which half-saved arrays are ta
 class Follower(Generic[S]):
     """Hands out the current state of one kind of arrays. States never change, so readers take no lock.
 
-    `kind` is not called until they are needed. `suffix` tells their file from those of other kinds.
+    `kind` is not called until they are needed. `suffix` is one of `SUFFIXES`.
     """
 
-    def __init__(self, store: Store, kind: "Callable[[], Kind[S]]", suffix: str = "") -> None:
+    def __init__(self, store: Store, kind: "Callable[[], Kind[S]]", suffix: str) -> None:
         self._store, self._kind, self._suffix = store, kind, suffix
         self._state: S | None = None
         self._catching_up = threading.Lock()
@@ -78,8 +80,8 @@ class Follower(Generic[S]):
                 del self._own_commits[token]
 
     def scrub(self) -> None:
-        """Delete saved arrays that hold a document which has since been removed."""
-        if path := self._path():
+        """Delete saved arrays of any kind that hold a document which has since been removed."""
+        for path in self._paths():
             _delete_drafts(path, older_than=-math.inf)
             self._discard_stale(path)
 
@@ -100,9 +102,13 @@ class Follower(Generic[S]):
         self._state = None
 
     def _path(self, head: Head | None = None) -> Path | None:
+        return dict(zip(SUFFIXES, self._paths(head), strict=False)).get(self._suffix)
+
+    def _paths(self, head: Head | None = None) -> list[Path]:
+        """Where every kind is saved."""
         head = head or self._store.head()
         path = head and self._store.cache_path(head)
-        return path and path.with_name(path.name + self._suffix)
+        return [path.with_name(path.name + suffix) for suffix in SUFFIXES] if path else []
 
     def _discard_stale(self, path: Path | None) -> None:
         with suppress(OSError):
@@ -134,6 +140,8 @@ class Follower(Generic[S]):
 
     def _open(self) -> S:
         """Start from the saved arrays, which whoever made a large change has usually just written."""
+        for path in set(self._paths()) - {self._path()}:  # another machine may have forgotten something
+            self._discard_stale(path)
         state = self._advanced(self._loaded(self._path()))
         # Every new process replays what the saved arrays lack, so that must stay short.
         return state if state and not _has_drifted(state, 32) else self._build()
@@ -146,7 +154,8 @@ class Follower(Generic[S]):
             return state
         changes = self._store.changes(state.head)
         if changes.removed or changes.from_scratch:  # the writer may have died, or be on another machine
-            self._discard_stale(self._path(changes.head))
+            for path in self._paths(changes.head):
+                self._discard_stale(path)
         with self._decoding():
             return None if changes.from_scratch else self._kind().advance(state, changes)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, TextIO, TypeVar, Unpack, cast, over
 
 from distgraph.changes import Head
 from distgraph.errors import InputError, NotFoundError, ReadOnlyError
-from distgraph.follower import Follower
+from distgraph.follower import GRAPH, RECALL, Follower
 from distgraph.options import (
     DEFAULT_MEASURE,
     PARTS_OF_SPEECH,
@@ -116,12 +116,11 @@ class Memory:
         self.pull, self.read_only = pull, read_only
         self._settings, self._notify = settings, notify
         self._parser = ParserChoice(parser, model)
-        self._follower = Follower(self._store, _graphs)
-        self._indexes = Follower(self._store, partial(_indexes, self._store), "-recall")
+        self._follower = Follower(self._store, _graphs, GRAPH)
+        self._indexes = Follower(self._store, partial(_indexes, self._store), RECALL)
         self._writer = Writer(
             self._store,
             self._follower,
-            self._indexes,
             settings,
             self._parser,
             workers,

@@ -19,6 +19,7 @@ MARKUP = """The chef sliced <img src=x onerror="window.ran=1"> bread <script>win
 VIEWS = [
     {"source": "slice bread", "target": "knife"},
     {"source": "bread", "target": "scythe", "measure": "walk"},
+    {"view": "recall", "question": "Who sliced the bread?"},
     {"view": "related", "source": "bread"},
     {"view": "sketch", "word": "slice", "versus": "cut"},
     {"view": "neighbourhood", "node": "with"},
@@ -298,3 +299,20 @@ def test_only_the_pages_own_files_are_served_and_under_its_policy(client):
         assert "default-src 'none'" in client.get(path).raise_for_status().headers["content-security-policy"]
     for path in ("/static/%2e%2e/__init__.py", "/static/views", "/static/absent.js", "/static/%00"):
         assert client.get(path).json()["error"] == "not_found"
+
+
+def test_recall_marks_the_sentence_and_keeps_text_as_text(serve, memory, page):
+    memory.add(f"The 🍞 is old. {MARKUP} Ann Lee watched.", "a", metadata={"year": 1990})
+    memory.add("Ann Lee keeps bees.", "b", title="Ann Lee", metadata={"year": 2000})
+    serve(memory)(view="recall")
+    page.get_by_label("Question").fill("Who saw the knife?")
+    page.keyboard.press("Enter")
+    expect(page.locator(".recalled")).to_have_count(2)
+    first = memory.recall("Who saw the knife?")[0]
+    expect(page.locator(".passage").first).to_have_text(first.text)
+    expect(page.locator(".passage mark").first).to_have_text(first.sentence)
+    expect(page.locator(".via").last).to_contain_text("No. 1 names Ann Lee")
+    assert page.evaluate("window.ran") is None
+    page.get_by_label("Only where").fill("year>1995")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="Nothing recalled")).to_be_visible()

@@ -1,6 +1,7 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 from urllib.parse import quote
 
 import httpx
@@ -183,3 +184,12 @@ def test_files_are_uploaded_in_a_form_or_as_the_body(client):
     assert ("e.rtf" in refusal["detail"], [each["id"] for each in refusal["stored"]]) == (True, ["f.txt"])
     assert "format=html" in client.post("/ingest", content=samples.HTML).json()["detail"]
     assert "titel" in client.post("/ingest", files=files[:1], data={"titel": "x"}).json()["detail"]
+
+
+def test_recall(client, memory):
+    memory.add(A, "a", metadata={"year": 1990})
+    asked = {"question": "Who sliced the bread?"}
+    assert client.get("/recall", params=asked).json() == [asdict(memory.recall(asked["question"])[0])]
+    assert client.get("/recall", params=asked | {"where": ["year>1980", "year<1985"]}).json() == []
+    for bad in ({"question": " "}, asked | {"limit": 0}, asked | {"where": "year"}):
+        assert client.get("/recall", params=bad).status_code == 422

@@ -110,7 +110,8 @@ def _entries(store: Store, keys: Sequence[int], names: Names) -> Iterator[_Entry
             if sum(passage.size for passage in passages) != record.sentences:
                 passages = chain.from_iterable(store.passages(record))
             with suppress(GoneError):
-                yield from _document(record, passages, names)
+                rest = iter(passages)  # its names are numbered only once it is sure to have a passage
+                yield from _document(record, chain([next(rest)], rest), names)
 
 
 def _document(record: Record, passages: Iterable[Passage], names: Names) -> Iterator[_Entry]:

@@ -8,7 +8,7 @@ from distgraph.arrays.types import Floats, Ids, Offsets
 from distgraph.recall.index import Index
 from distgraph.recall.places import FIELD_SHIFT, SLOTS, TITLE, WORD
 
-NEIGHBOURS = 8
+NEIGHBOURS = 5
 
 _BITS = 16  # for a passage's place among the others
 _MASK = (1 << _BITS) - 1

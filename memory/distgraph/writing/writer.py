@@ -26,8 +26,7 @@ class Writer:
     """The writing half of a `Memory`."""
 
     store: Store
-    follower: "Follower[Any]"  # of the graph
-    recall: "Follower[Any]"  # whose arrays catch up when they are next asked
+    follower: "Follower[Any]"  # of the graph; the index of `recall` catches up when it is next asked
     settings: Mapping[str, Any]
     parser: ParserChoice
     workers: int | None
@@ -152,7 +151,6 @@ class Writer:
     def _erase(self) -> str | None:
         """After a removal, leave its text in no file; or say why that has to wait."""
         self.follower.scrub()
-        self.recall.scrub()
         if warning := self.store.erase():
             self.notify(warning)
         return warning

@@ -342,7 +342,7 @@ class _Asked:
                 for two in best
                 if two != one
             }
-            least = min(sorted(cosines.values())[-8:], default=0)
+            least = min(sorted(cosines.values())[-5:], default=0)
             near = {two: cosine for two, cosine in cosines.items() if cosine >= least}
             mixed[one] = (1 - share) * scores[one] + share * association_twin.dot(near, scores) / (
                 sum(near.values()) + 1e-9

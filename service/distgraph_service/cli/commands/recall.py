@@ -1,6 +1,8 @@
+import os
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import click
@@ -21,7 +23,7 @@ def show(results: Sequence[Recalled]) -> Iterator[str]:
         about += [found.metadata.get(key) for key in ("speaker", "time")]
         yield from [""] * (rank > 1)
         yield f"{rank}. " + "  ".join([cell(found.score), *(str(each) for each in about if each)])
-        yield f"   {found.document}, " + (
+        yield f"   {_shortened(found.document)}, " + (
             f"line {found.line}" if found.line > 1 else f"passage {found.position}"
         )
         yield from _wrapped(_marked(found))
@@ -42,7 +44,15 @@ def _reasons(found: Recalled, results: Sequence[Recalled]) -> Iterator[str]:
     ranks = {(each.document, each.position): f"no. {rank}" for rank, each in enumerate(results, 1)}
     ranks[found.document, found.position] = "this"
     for place, steps in groupby(found.via, lambda step: (step.document, step.position)):
-        yield f"{ranks.get(place, place[0])} " + "; ".join(step.reason for step in steps)
+        # One that is listed has its own reasons there.
+        is_listed = ranks.get(place, "this") != "this"
+        reasons = [step.reason for step in steps if step.kind == "names" or not is_listed]
+        yield f"{ranks.get(place) or _shortened(place[0])} {'; '.join(reasons)}"
+
+
+def _shortened(id: str) -> str:
+    """A file under the current folder is named from there."""
+    return id.removeprefix(f"{Path.cwd()}{os.sep}")
 
 
 def _wrapped(text: str) -> list[str]:
