@@ -10,7 +10,7 @@ from distgraph_ingest.reading.tables import read_rows
 
 
 def read_questions(file: File, encoding: str = "utf-8") -> list[tuple[str, dict[str, Any]]] | None:
-    """Each row and where it is; or None, if the file is neither JSON nor a table with a `question` column."""
+    """Each row and where it is; or None, if the file is neither JSON nor a table with `evidence` or `question`."""
     check_encoding(encoding)
     origin = origin_of(file)
     text = "".join(decoded(filter(None, [held(file)[1]]), encoding, origin))
@@ -19,7 +19,9 @@ def read_questions(file: File, encoding: str = "utf-8") -> list[tuple[str, dict[
     if not text.strip():
         return None
     heads, rows = read_rows([text], origin, ["question", "evidence"])
-    if heads.column("question") is None or heads.column("source") is not None:
+    if heads.column("evidence") is None and (
+        heads.column("question") is None or heads.column("source") is not None
+    ):
         return None
     found = []
     for row in rows:

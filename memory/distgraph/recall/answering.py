@@ -9,11 +9,12 @@ from distgraph import budget
 from distgraph.query.filters import Condition
 from distgraph.recall import sieve
 from distgraph.recall.cells import spans
+from distgraph.recall.dates import named_date
 from distgraph.recall.index import Index
 from distgraph.recall.matching import Matcher
 from distgraph.recall.places import FIELD_SHIFT, TITLE
 from distgraph.recall.question import Question, english_words, read_question
-from distgraph.recall.reasons import NEAR, Text, best_sentences, steps
+from distgraph.recall.reasons import Text, best_sentences, steps
 from distgraph.recall.spreading import Found, spread
 from distgraph.recall.weights import WEIGHTS
 from distgraph.results.recalled import Recalled
@@ -23,10 +24,6 @@ from distgraph_ingest.parsing.parsers import ParserChoice
 # A passage nearly repeats a better one if it has this much of its activation, and of its pairs of words.
 _CLOSE, _ALIKE = 0.9, 0.75
 _REPEATED = 0.5  # what it then counts
-_LACKING = 3  # words
-# Words of asking, whose absence from the memory says nothing.
-_ASKING = """anything describe detail details explain find give information kind know like mention mentioned please
-    recall remember remind said say show sort tell thing things think told type want"""
 
 
 def recall(
@@ -45,7 +42,7 @@ def recall(
         for passage, located in zip(wanted, store.locate(list(places)), strict=True)
         if located
     }
-    for found, chain, sentence in zip(best, chains, best_sentences(matcher, best), strict=True):
+    for found, chain, sentence in zip(best, chains, best_sentences(matcher, best, texts), strict=True):
         if all(each.passage in texts for each in chain):  # one may have been forgotten just now
             own = texts[found.passage]
             header, passage = own.located.record.header, own.located.passage
@@ -56,6 +53,7 @@ def recall(
                 passage.headings[-1] if passage.headings else None,
                 own.position,
                 passage.line,
+                passage.kind,
                 found.score,
                 passage.text[start:end],
                 start,
@@ -105,16 +103,12 @@ def _chain(found: Found) -> list[Found]:
 
 
 def _is_beside_the_point(question: Question, best: Found, parser: ParserChoice) -> bool:
-    """Whether the best passage has just one everyday word of the question, and the memory lacks several others."""
-    if len(question.unknown) < _LACKING or best.match.nearness[best.at] > NEAR:
-        return False
-    is_word = english_words(parser)
+    """Whether the memory lacks a name and other words of the question, and the best passage has next to none."""
+    lacking = {each.term: each for each in question.unknown if not named_date(f"in {each.text}")}
+    names = {question.terms[at] for start, end in question.names if end > 1 for at in range(start, end)}
     met = [
         word.typed for word, weight in zip(question.words, best.match.words[best.at], strict=True) if weight
     ]
-    lacking = {
-        each.term
-        for each in question.unknown
-        if (not each.text.islower() or is_word(each.lower)) and each.lower not in _ASKING.split()
-    }
-    return len(met) == 1 and met[0].islower() and is_word(met[0]) and len(lacking) >= _LACKING
+    if names.isdisjoint(lacking) or len(lacking) < 2 + len(met) or len(met) > 1:
+        return False
+    return all(word.islower() and english_words(parser)(word) for word in met)

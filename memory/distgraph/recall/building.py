@@ -1,6 +1,7 @@
 """Make an index from a store's passages, or from the index before it and what has changed."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -30,6 +31,8 @@ from distgraph_ingest.document import Passage
 from distgraph_ingest.grammar.languages import LANGUAGES
 
 _DOCUMENTS, _CHARACTERS = 500, 1 << 22  # that are read, and counted, at a time
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_BRIEF = 100  # characters: a shorter passage, as in a form, says another thing under another title
 _SPEAKER = 80  # characters of a speaker's name
 _TYPES = (
     np.int64,
@@ -117,17 +120,21 @@ def _entries(store: Store, keys: Sequence[int], names: Names) -> Iterator[_Entry
 def _document(record: Record, passages: Iterable[Passage], names: Names) -> Iterator[_Entry]:
     header, metadata = record.header, json.loads(record.header.metadata)
     # A file with no title is known by its name.
-    title = header.title or (PurePath(header.id).name.partition(".")[0] if header.id == header.path else "")
-    thread, id = -record.key, -1
+    name = PurePath(header.id).name.partition(".")[0] if header.id == header.path else ""
+    title = header.title or name
+    thread, id = None, -1
     if "thread" in metadata:  # JSON keeps these apart from any term
         thread, id = names[json.dumps(str(metadata["thread"]))], names[json.dumps(header.id)]
-    place = (*_time(metadata.get("time")), thread, header.row, id)
+    in_name = _DAY.search(name)
+    time = _time(metadata.get("time", metadata.get("date", in_name and in_name[0])))
     speaker = str(metadata.get("speaker", ""))[:_SPEAKER]
-    first, last = 1, None
+    first, last, section = 1, None, 0
     for passage in passages:
         if passage.position:
             headings = [heading for heading in passage.headings if heading != title]
             subjects = [(title, last is None), *[(each, passage.headings != last) for each in headings[-1:]]]
+            section += passage.headings != last
+            place = (*time, -(record.key << 24 | section) if thread is None else thread, header.row, id)
             yield _Entry(record, first, passage, Setting([title, *headings], subjects, speaker), place)
             last = passage.headings
         first += passage.size
@@ -146,7 +153,8 @@ def _indexed(entries: list[_Entry], maker: CellMaker, start: int) -> tuple[Passa
     """The columns of some passages, and their cells of `terms`."""
     facts = []
     for record, first, passage, setting, thread in entries:
-        words = " ".join(f"{setting.speaker} {passage.text}".casefold().split()).rstrip(".!")
+        titles = [record.header.title or "", *passage.headings] * (len(passage.text) < _BRIEF)
+        words = " ".join(" ".join([*titles, setting.speaker, passage.text]).casefold().split()).rstrip(".!")
         lots = _hashed(words), _hashed(f"{passage.position} {record.header.id}")
         facts.append(
             (record.key, first, passage.position, 0, *lots, "?" in passage.text, *thread, -1, -1, True)

@@ -1,6 +1,7 @@
 """Turn passages into cells of the table `terms`, many at a time. `places` says what a cell is."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,10 +14,11 @@ from distgraph.arrays.types import Ids, Integers, Mask
 from distgraph.changes import Block
 from distgraph.recall import places as p
 from distgraph.recall.phrases import Phrases
-from distgraph.recall.terms import BREAK, capitalised, cut, runs, token
+from distgraph.recall.terms import BREAK, NOT, capitalised, cut, runs, token, with_parts
 from distgraph_ingest.document import Passage
 
 _NOUNS = (TAGS.index("NOUN"), TAGS.index("PROPN"))
+_OF_LINES = ("code", "table")
 _LINE = re.compile(r"[ \t]*(\S.*)")
 
 
@@ -29,12 +31,11 @@ class Setting(NamedTuple):
 
 
 class _Segments(NamedTuple):
-    """Sentences, titles and so on. `sentences` numbers the trees of a batch, and is -1 where there is none."""
+    """Sentences, titles and so on."""
 
     passages: Integers
     fields: Integers
     numbers: Integers
-    sentences: Integers
 
 
 class _Cells(NamedTuple):
@@ -60,8 +61,8 @@ class _Described(Names):
 
 
 def spans(passage: Passage) -> list[tuple[int, int]]:
-    """Those of its sentences; of a block of code, those of its lines."""
-    if passage.kind == "code":
+    """Those of its sentences; of a table or a block of code, those of its lines."""
+    if passage.kind in _OF_LINES:
         return [line.span(1) for line in _LINE.finditer(passage.text)] or [(0, len(passage.text))]
     bounds = list(map(int, passage.spans.split())) or [0, len(passage.text)]
     return list(zip(bounds[::2], bounds[1::2], strict=True))
@@ -106,7 +107,7 @@ class CellMaker:
             opens = (starts == 0) | (numbers[starts - 1] == self._tokens[BREAK])
             is_name = ~opens | (lengths > 1) | (slot == p.NOUNS)
             cells.append(_Cells(owners[starts][is_name], offsets[starts][is_name], phrases[is_name], slot))
-            is_first = (offsets[starts] == 0) & (segments.numbers[owners[starts]] == 0)
+            is_first = is_name & (offsets[starts] == 0) & (segments.numbers[owners[starts]] == 0)
             openings.append((owners[starts][is_first], lengths[is_first]))
         subjects = self._subjects(passages, settings, segments, words, firsts, sizes, openings)
         return Counts(
@@ -122,9 +123,7 @@ class CellMaker:
         forest = read_forest([trees], self._lemmas, self._forms)
         if not (is_word := forest.codes >= 0).any():
             return np.full(len(owners), -1, np.int32), np.zeros(len(owners), bool), []
-        segment_of = np.zeros(count, np.int64)
-        segment_of[segments.sentences[segments.sentences >= 0]] = np.flatnonzero(segments.sentences >= 0)
-        own = np.repeat(segment_of, np.diff(forest.starts))[is_word]
+        own = np.repeat(_segments_of_trees(passages, segments), np.diff(forest.starts))[is_word]
         (lemmas,), (is_plain,) = (
             self._lemmas.facts(forest.codes[is_word]),
             self._forms.facts(forest.forms[is_word]),
@@ -144,13 +143,17 @@ class CellMaker:
 
     def _links(self, forest: Forest, segments: Integers, lemmas: Ids) -> list[_Cells]:
         heads, slots, fillers = find_links(forest, self._lemmas)
-        is_subject = slots == SLOT["subject"]
-        pairs = np.where(is_subject, (fillers, heads), (heads, fillers))[
-            :, is_subject | (slots == SLOT["object"])
+        is_subject, is_denied = (
+            slots == SLOT["subject"],
+            np.isin(slots, (SLOT["not subject"], SLOT["not object"])),
+        )
+        lemmas, firsts = np.append(lemmas, 2 * self._names[NOT]), np.where(is_subject, fillers, heads)
+        pairs = np.array((np.where(is_denied, -1, firsts), np.where(is_subject | is_denied, heads, fillers)))
+        pairs = pairs[
+            :, (is_subject | is_denied | (slots == SLOT["object"])) & (lemmas[pairs] >= 0).all(axis=0)
         ]
-        pairs = pairs[:, (lemmas[pairs] >= 0).all(axis=0)]
-        pairs = pairs[:, np.lexsort(pairs[::-1])]
-        own = segments[pairs[0]]
+        pairs = pairs[:, np.lexsort(pairs)]
+        own = segments[pairs[1]]
         return [_Cells(own, 3 * _ordinals(own) + at, lemmas[pairs[at]], field=p.LINK) for at in (0, 1)]
 
     def _subjects(
@@ -203,22 +206,34 @@ class CellMaker:
 
 def _segments(
     passages: Sequence[Passage], settings: Sequence[Setting]
-) -> Iterator[tuple[str, int, int, int, int]]:
+) -> Iterator[tuple[str, int, int, int]]:
     """The text of each, and then its fields as in `_Segments`."""
-    sentence = 0
     for at, (passage, setting) in enumerate(zip(passages, settings, strict=True)):
-        size = passage.size
         for number, (start, end) in enumerate(spans(passage)):
-            yield passage.text[start:end], at, p.TEXT, number, sentence + number if number < size else -1
-        sentence += size
-        yield from ((title, at, p.TITLE, number, -1) for number, title in enumerate(setting.titles) if title)
+            yield with_parts(passage.text[start:end]), at, p.TEXT, number
+        yield from (
+            (with_parts(title), at, p.TITLE, number) for number, title in enumerate(setting.titles) if title
+        )
         if setting.speaker:
-            yield setting.speaker, at, p.SPEAKER, 0, -1
-        for (
-            title,
-            opens,
-        ) in setting.subjects:  # what follows in brackets only tells it from others of that name
-            yield title.partition(" (")[0], at, p.SUBJECT if opens else p.TOPIC, 0, -1
+            yield setting.speaker, at, p.SPEAKER, 0
+        # What follows a title in brackets only tells it from others of that name.
+        for title, opens in setting.subjects:
+            yield title.partition(" (")[0], at, p.SUBJECT if opens else p.TOPIC, 0
+
+
+def _segments_of_trees(passages: Sequence[Passage], segments: _Segments) -> Integers:
+    """For each sentence's tree: the segment that holds it. Each cell of a table's row has a tree."""
+    found = list[int]()
+    for passage, first in zip(
+        passages, segments.passages.searchsorted(np.arange(len(passages))).tolist(), strict=True
+    ):
+        if passage.kind in _OF_LINES:
+            starts = [start for start, _ in spans(passage)]
+            own = map(int, passage.spans.split()[::2] or ["0"])
+            found += [first + max(bisect(starts, start) - 1, 0) for start in own]
+        else:
+            found += range(first, first + passage.size)
+    return np.array(found)
 
 
 def _placed(cells: _Cells, segments: _Segments) -> Counts:

@@ -29,10 +29,10 @@ class Passages(NamedTuple):
     asks: Mask  # whether it holds a question
     days: Ids  # of its `time`, as an ordinal
     moments: Floats  # the same in seconds
-    threads: Offsets  # its thread's number in `names`; or else its negated key
+    threads: Offsets  # its thread's number in `names`; or else a negative one for its section
     rows: Offsets
     ids: Ids  # in a thread: its document's id, as a number in `names`
-    before: Ids  # the passage before it in its thread or document, or -1
+    before: Ids  # the passage before it in its thread or section, or -1
     after: Ids
     is_live: Mask
 

@@ -174,11 +174,11 @@ def _is(sought: Sought, word: int, term: int) -> bool:
 
 @borrowing
 def best_segments(
-    table: Rows, passages: Ids, terms: Ids, weights: Floats, names: Ids, seen: Ids, best: Ids
+    table: Rows, passages: Ids, terms: Ids, weights: Floats, names: Ids, firsts: Floats, seen: Ids, best: Ids
 ) -> None:
     """For each passage: its first sentence with the most of its own row of `weights`, and then with its name.
 
-    `terms` is as in `Sought`, and `seen` is room for a number a word.
+    `terms` is as in `Sought`, `firsts` is what each one's first sentence counts, and `seen` is room for the words.
     """
     for at in range(len(passages)):
         places, values = row(table, passages[at])
@@ -196,7 +196,7 @@ def best_segments(
             for word in range(len(terms) if is_word else 0):
                 if (terms[word, 0] == term or terms[word, 1] == term) and seen[word] != segment:
                     seen[word] = segment
-                    total += weights[at, word]
+                    total += weights[at, word] * (1 if segment else firsts[at])
             if total > most + 1e-9:
                 best[at] = segment
                 most = total

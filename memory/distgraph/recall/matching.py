@@ -15,6 +15,8 @@ POOL = 100  # passages that are looked at closely, besides their neighbours
 SURE = 8.0  # the rarity of a name that leaves no doubt
 
 _SUREST = 13.0  # the most rarity that a name counts with
+_DATE_ALONE = 0.25  # what a date counts in a passage with none of the question's words
+_FULL = 15  # terms: where the usual passage has fewer, it takes fewer not to be brief
 _REPEAT = 0.7  # the power of how often the question has a word
 _DAYS_LATE, _DAYS_EARLY = 7, 2  # over which a date fades: people tell of a day mostly after it
 
@@ -115,11 +117,14 @@ class Matcher:
         pairs = paired[:, : 2 * count] @ self._pair_weights / (1 + damping)
         nearness = np.zeros(len(passages)) if self._nearness is None else self._nearness[passages]
         named = np.array([self.subjects.get(passage, (0.0,))[0] for passage in passages.tolist()])
-        scores = (
-            words.sum(axis=1) + pairs + self._date_weight * nearness + weights.subject * self._scale * named
+        of_words = words.sum(axis=1)
+        of_date = self._date_weight * nearness * np.where(of_words > 0, 1, _DATE_ALONE)
+        scores = of_words + pairs + of_date + weights.subject * self._scale * named
+        squares, brief = (
+            (lengths[passages] + 1.0) ** 2,
+            weights.brief * min(self.index.mean_length / _FULL, 1),
         )
-        squares = (lengths[passages] + 1.0) ** 2
-        scores *= (1 + weights.speaker * spoken.any(axis=1)) * squares / (squares + weights.brief**2)
+        scores *= (1 + weights.speaker * spoken.any(axis=1)) * squares / (squares + brief**2)
         return Match(
             passages,
             scores,

@@ -12,7 +12,7 @@ from distgraph.recall.terms import spelling
 from distgraph.results.recalled import Step, StepKind
 from distgraph.stores.base import Located
 
-NEAR = 0.3  # to a date, for that to be a reason
+_NEAR = 0.3  # to a date, for that to be a reason
 
 _REASONS: dict[StepKind, str] = {
     "words": "has {}",
@@ -44,7 +44,7 @@ class Text(NamedTuple):
         )
 
 
-def best_sentences(matcher: Matcher, results: Sequence[Found]) -> list[int]:
+def best_sentences(matcher: Matcher, results: Sequence[Found], texts: Mapping[int, Text]) -> list[int]:
     """For each: the number of the one with most of the question. After a hop, the words still sought count most."""
     weights = np.array([found.match.own[found.at] for found in results])
     for own, found in zip(weights, results, strict=True):
@@ -53,9 +53,13 @@ def best_sentences(matcher: Matcher, results: Sequence[Found]) -> list[int]:
     passages = np.array([found.passage for found in results], np.int32)
     names = np.array([found.hop.term if found.hop else -1 for found in results], np.int32)
     terms, best = matcher.sought.terms, np.empty(len(results), np.int32)
-    kernels.best_segments(
-        matcher.index.tables.terms, passages, terms, weights, names, np.empty(len(terms), np.int32), best
+    # A table's first row only names its columns.
+    tables = {passage for passage, text in texts.items() if text.located.passage.kind == "table"}
+    firsts, room = (
+        np.array([0.01 if found.passage in tables else 1.0 for found in results]),
+        np.empty(len(terms), np.int32),
     )
+    kernels.best_segments(matcher.index.tables.terms, passages, terms, weights, names, firsts, room, best)
     return best.tolist()
 
 
@@ -76,5 +80,5 @@ def steps(matcher: Matcher, found: Found, texts: Mapping[int, Text]) -> Iterator
         if weight:
             kinds["speaker" if is_speaker else "words" if own else "beside"].append(word.shown)
     yield from (text.step(kind, words) for kind, words in kinds.items() if words)
-    if question.date and match.nearness[at] > (NEAR if any(kinds.values()) else 0):
+    if question.date and match.nearness[at] > (_NEAR if any(kinds.values()) else 0):
         yield text.step("time", [question.date.text])

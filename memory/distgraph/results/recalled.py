@@ -32,6 +32,7 @@ class Recalled(Shown):
     heading: str | None
     position: int
     line: int
+    kind: str
     score: float
     sentence: str
     start: int
@@ -46,7 +47,7 @@ class RecallEvaluation(Shown):
     """Means over some questions, of their first `limit` results.
 
     `recall` is the share of a question's evidence that was found, `complete` the share of questions with all of
-    it found, and `ndcg` the normalised discounted cumulative gain.
+    it found, and `ndcg` the normalised discounted cumulative gain. `missed` has the questions that lack some.
     """
 
     questions: int
@@ -54,3 +55,4 @@ class RecallEvaluation(Shown):
     recall: float
     complete: float
     ndcg: float
+    missed: list[str] = field(default_factory=list)

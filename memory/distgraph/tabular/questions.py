@@ -3,18 +3,21 @@
 import math
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
 from distgraph.errors import InputError
 from distgraph.results.recalled import RecallEvaluation
 
+_PADDING = re.compile(r"""^[\s'"]*(\./)?|(\.0)?[\s'"]*$""")
+
 
 def are_questions(rows: Any) -> bool:
     """Whether rows that were given to `evaluate` are questions, and not ratings."""
     first = rows[0] if isinstance(rows, Sequence) and rows else None
     keys = {str(key).strip().lower() for key in first} if isinstance(first, Mapping) else set()
-    return "question" in keys and "source" not in keys
+    return "evidence" in keys or ("question" in keys and "source" not in keys)
 
 
 def evaluate_questions(
@@ -24,11 +27,16 @@ def evaluate_questions(
     endings: dict[str, list[str]] = {}
     for id in ids:
         for start in (0, *(found.end() for found in re.finditer(r"[/\\#]", id))):
-            endings.setdefault(id[start:], []).append(id)
+            for name in {id[start:], re.sub(r"\.[A-Za-z]\w{0,5}$", "", id[start:])}:
+                endings.setdefault(name, []).append(id)
     asked = [_question(where, row, endings) for where, row in rows]
     if not asked:
         raise InputError("there are no questions to ask")
-    return judged([(recall(question), evidence) for question, evidence in asked], limit)
+    answers = [(recall(question), evidence) for question, evidence in asked]
+    missed = [
+        question for (question, _), (listed, own) in zip(asked, answers, strict=True) if own - set(listed)
+    ]
+    return replace(judged(answers, limit), missed=missed)
 
 
 def judged(answers: Sequence[tuple[Sequence[str], Collection[str]]], limit: int) -> RecallEvaluation:
@@ -49,11 +57,10 @@ def _question(where: str, row: Any, endings: Mapping[str, list[str]]) -> tuple[s
         {str(key).strip().lower(): value for key, value in row.items()} if isinstance(row, Mapping) else {}
     )
     question, evidence = values.get("question"), values.get("evidence")
-    if isinstance(evidence, str | int):
-        evidence = [evidence] if str(evidence) in endings else re.split(r"[;|\n]", str(evidence))
-    names = (
-        [name for each in evidence if (name := str(each).strip())] if isinstance(evidence, Iterable) else []
-    )
+    if isinstance(evidence, str | int | float):  # one cell, which may hold a list as Python prints it
+        evidence = [evidence] if str(evidence) in endings else re.split(r"[;,|\n]", str(evidence).strip("[]"))
+    cells = [str(each) for each in evidence] if isinstance(evidence, Iterable) else []
+    names = [name for cell in cells if (name := cell if cell in endings else _PADDING.sub("", cell))]
     if not (isinstance(question, str) and question.strip() and names):
         raise InputError(f"{where} needs a question, and as its evidence the ids of some documents")
     for name in names:

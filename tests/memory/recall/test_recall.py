@@ -117,7 +117,7 @@ def test_it_is_forgiving(memory, question, document):
     "question",
     [
         "What is the capital of Mongolia?",
-        "Who won the football trophy in spring 1966?",
+        "Who won the football trophy for Brazil in spring?",
         "what is it",
         "???",
         "👍",
@@ -334,3 +334,68 @@ def test_evaluate(example):
     assert (as_lines.recall, as_lines.complete, as_lines.ndcg) == (0.5, 0, 1)
     with pytest.raises(InputError, match=r'q\.csv, line 2: the evidence "mil\.md" is no document'):
         example.evaluate_file(Upload("q.csv", b"question,evidence\nWho?,mil.md"))
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("Set requestTimeoutMs to ten.", "request timeout"),
+        ("Call getUserById first.", "get_user_by_id"),
+        ("Call get_user_by_id first.", "getUserById"),
+        ("It cost $1,200.", "1200"),
+        ("We run v16.2 now.", "16.2"),
+        ("We run 3.11.7 now.", "3.11"),
+        ("The wifi is slow.", "wi-fi"),
+        ("Ann is on-call.", "oncall"),
+        ("See OPS-4821.", "ops4821"),
+        ("The colour faded.", "color"),
+        ("We use PostgreSQL.", "postgres"),
+        ("Søren lives in Łódź.", "lodz"),
+        ("上海是中国最大的城市。", "上海在哪里"),
+        ("The printer is upstairs.", "Hey, quick question: anyone know where the printer is?"),
+        ("I bought a tent.", "tent on 3 June 2023"),
+    ],
+)
+def test_other_ways_to_write_it(memory, text, question):
+    learn(memory, text, "The owl hunts mice.")
+    assert ids(memory, question) == ["0"]
+
+
+@pytest.mark.parametrize(
+    ("question", "first"),
+    [("Python 3.11", "0"), ("Who doesn't eat fish?", "3"), ("Who eats fish?", "4"), ("Marta", None)],
+)
+def test_small_differences_count(memory, question, first):
+    versions = "We support Python 3.11 here.", "We support Python 11.3 here.", "Python 3.9 came on 11 May."
+    learn(memory, *versions, "Ann doesn't eat fish.", "Maria eats fish.")
+    assert next(iter(ids(memory, question)), None) == first
+
+
+def test_a_date_alone_counts_for_less_than_with_words(memory, tmp_path):
+    memory.add("I bought a tent.", "tent", metadata={"date": "2024-06-15"})
+    memory.add(
+        "The standup is now at ten, starting from next week.", "standup", metadata={"time": "2024-07-01"}
+    )
+    (tmp_path / "2024-02-01.md").write_text("# Shopping\n\nI bought a lamp.")
+    memory.ingest(tmp_path / "2024-02-01.md")
+    assert ids(memory, "What was bought in June 2024?")[0] == "tent"
+    assert ids(memory, "What was bought in February 2024?")[0].endswith("01.md")
+    assert ids(memory, "What is the capital of France in 2024?") == []
+
+
+def test_a_table_is_marked_by_its_row_and_a_form_by_its_title(memory):
+    memory.add(
+        "| Service | Port |\n|---|---|\n| redis | 6379 |\n| nginx | 8080 |", "ports", format="markdown"
+    )
+    assert memory.recall("What port does nginx use?")[0].sentence == "nginx\t8080"
+    for name in ("Billing", "Search"):
+        memory.add(f"# {name}\n\n## Owner\n\nThe platform team.", name, format="markdown")
+    assert sorted(ids(memory, "What does the platform team own?")) == ["Billing", "Search"]
+
+
+@pytest.mark.parametrize("cell", ["mill.md, forge.md", "['mill.md', 'forge.md']", "./notes/mill.md;forge"])
+def test_evidence_as_people_write_it(example, cell):
+    result = example.evaluate_file(
+        Upload("q.csv", f'question,evidence,source\nWho has a forge?,"{cell}",me'.encode()), limit=1
+    )
+    assert (result.recall, result.missed) == (0.5, ["Who has a forge?"])

@@ -1,4 +1,7 @@
-"""`recall` as `docs/recall.md` states it, in dictionaries and loops. It shares only how words are cut."""
+"""`recall` as `docs/recall.md` states it, in dictionaries and loops.
+
+It shares how words are cut and questions read, and knows no tables or code.
+"""
 
 import json
 from collections import Counter, defaultdict
@@ -9,7 +12,7 @@ from itertools import groupby, pairwise
 from math import exp, log, log1p, sqrt
 
 from distgraph.recall.building import _hashed
-from distgraph.recall.terms import CAPITAL, FIGURE, FILLER, INITIAL, STOP, cut, token
+from distgraph.recall.terms import CAPITAL, FIGURE, FILLER, INITIAL, STOP, cut, token, with_parts
 from distgraph.recall.weights import WEIGHTS as W
 from distgraph_ingest.tree import Word, decode
 from tests.memory.measures import association_twin
@@ -86,16 +89,18 @@ class Passage:
         ]
         self.sentences += [Sentence([term], [""]) for term in unseen if term]
         for head, slot, filler in association_twin.links(tree):
+            if slot in ("not subject", "not object"):
+                self.links.add(("not", last_term(head)))
             if slot in ("subject", "object"):
                 self.links.add((last_term(head), last_term(filler))[:: -1 if slot == "subject" else 1])
-        if not number and not self.speaker and (size := names.get(0) or sentence.nouns.get(0)):
-            is_sure = self.position == 1 and (not self.subjects or (0 in names and size > 1))
+        if not number and not self.speaker and (size := sentence.names.get(0) or sentence.nouns.get(0)):
+            is_sure = self.position == 1 and (not self.subjects or (0 in sentence.names and size > 1))
             for name in [sentence.words[:size][:12]] + [[sentence.words[0], sentence.words[size - 1]]] * (
                 size > 2
             ):
                 self.subjects.setdefault(tuple(name), is_sure)
 
-    def finish(self):
+    def finish(self, titles):
         self.words = Counter(word for sentence in self.sentences + self.titles for word in sentence.words)
         self.length = self.words.total()
         self.counts = self.words + Counter(
@@ -112,9 +117,9 @@ class Passage:
             for two in seconds
         }
         self.time = datetime.fromisoformat(self.metadata["time"]) if "time" in self.metadata else datetime.min
-        self.print = " ".join(f"{self.metadata.get('speaker', '')} {self.text}".casefold().split()).rstrip(
-            ".!"
-        )
+        self.print = " ".join(
+            " ".join([*titles, self.metadata.get("speaker", ""), self.text]).casefold().split()
+        ).rstrip(".!")
         self.lot = _hashed(f"{self.position} {self.id}")
 
     @property
@@ -126,12 +131,13 @@ class Twin:
     def __init__(self, memory):
         self.passages, threads = [], defaultdict(list)
         for record in memory._store.records():
-            header, last = record.header, None
+            header, last, section = record.header, None, 0
             for stored in (each for part in memory._store.passages(record) for each in part if each.position):
                 passage = Passage(header.id, stored.position, json.loads(header.metadata), stored.text)
                 headings = [each for each in stored.headings if each != header.title]
                 passage.titles = [
-                    Sentence(terms(each), [""] * len(terms(each))) for each in [header.title or "", *headings]
+                    Sentence(terms(with_parts(each)), [""] * len(terms(with_parts(each))))
+                    for each in [header.title or "", *headings]
                 ]
                 for title, opens in [
                     (header.title or "", last is None),
@@ -140,10 +146,11 @@ class Twin:
                     if 0 < len(name := tuple(terms(title.partition(" (")[0]))) <= 12:
                         passage.subjects.setdefault(name, opens)
                 for number, (_, text, tree) in enumerate(stored.sentences()):
-                    passage.read(number, text, tree)
-                passage.finish()
+                    passage.read(number, with_parts(text), tree)
+                passage.finish([header.title or "", *stored.headings] * (len(stored.text) < 100))
                 self.passages.append(passage)
-                threads[passage.metadata.get("thread", record.key)].append(passage)
+                section += stored.headings != last
+                threads[passage.metadata.get("thread", (record.key, section))].append(passage)
                 last = stored.headings
         for own in threads.values():
             for one, two in pairwise(sorted(own, key=lambda each: (each.time, each.id, each.position))):
@@ -292,14 +299,19 @@ class _Asked:
         return any((a, b) in pairs for a in (one.term, one.lemma) for b in (two.term, two.lemma))
 
     def direct(self, passage):
-        score = sum(self.words(passage)) + self.date * self.nearness[passage]
+        score = sum(self.words(passage))
+        score += self.date * self.nearness[passage] * (1 if score else 0.25)
         score += W.subject * self.scale * self.subjects.get(passage, 0)
         for asked, held in ((self.question.pairs, passage.pairs), (self.question.links, passage.links)):
             for pair in filter(partial(self.has, held), asked):
                 rarity = sum(self.rarity[self.question.words[at].term] for at in pair)
                 score += W.pair * self.scale * rarity * self.saturated(1, passage)
         is_said = any(term in passage.speaker for word in self.weights for term in (word.term, word.lemma))
-        return score * (1 + W.speaker * is_said) / (1 + (W.brief / (passage.length + 1)) ** 2)
+        return (
+            score
+            * (1 + W.speaker * is_said)
+            / (1 + (W.brief * min(self.twin.mean_length / 15, 1) / (passage.length + 1)) ** 2)
+        )
 
     def candidates(self):
         rough = {

@@ -53,7 +53,7 @@ def test_there_is_no_head_until_a_memory_is_created_and_the_first_settings_stay(
     head = reopen().create({"graph": "cooccurrence", "window": 2})
     assert head.settings == {"graph": "cooccurrence", "window": 2}
     assert reopen().create(CONSTITUENT) == head == reopen().head()
-    assert reopen().changes(None) == (head, True, [], [])
+    assert reopen().changes(None) == (head, True, [], [], [])
 
 
 def test_outcomes_of_adding_again_replacing_and_emptying(store):
@@ -101,7 +101,7 @@ def test_a_move_keeps_the_key_and_never_overwrites(store):
     assert store.move(moves) == moves[:1]
     assert [record.header.id for record in store.records()] == ["b", "c", "z"]
     assert store.find(["z"])["z"] == a._replace(header=a.header._replace(id="z", path="/z"))
-    assert store.changes(before)[1:] == (False, [], [])
+    assert store.changes(before)[1:] == (False, [], [], [1])
 
 
 def test_a_write_that_replaces_a_digest_brings_nothing_back(store):
@@ -129,7 +129,7 @@ def test_a_reader_follows_what_another_wrote_and_reads_only_that(store, reopen):
     assert (changes.head, changes.from_scratch) == (writer.head(), False)
     assert list(follow({}, changes).values()) == contents(new)
     assert sorted(follow(follow({}, start), changes).values()) == contents(kept, new)
-    assert store.changes(changes.head) == (changes.head, False, [], [])
+    assert store.changes(changes.head) == (changes.head, False, [], [], [])
 
 
 def test_a_state_that_the_store_never_had_means_reading_everything(store, reopen):

@@ -1,4 +1,5 @@
 import os
+import sys
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -26,7 +27,10 @@ def show(results: Sequence[Recalled]) -> Iterator[str]:
         yield f"   {_shortened(found.document)}, " + (
             f"line {found.line}" if found.line > 1 else f"passage {found.position}"
         )
-        yield from _wrapped(_marked(found))
+        # The lines of a table, a list or a block of code are no mere wrapping.
+        marked = _marked(found)
+        lines = marked.replace("\t", " | ").split("\n") if found.kind != "paragraph" else [marked]
+        yield from (part for line in lines for part in _wrapped(line))
         yield from _wrapped("why: " + " → ".join(_reasons(found, results)))
 
 
@@ -69,10 +73,10 @@ def _wrapped(text: str) -> list[str]:
 @printing(show)
 @with_memory
 def command(memory: Memory, question: str, **options: Any) -> Sequence[Recalled]:
-    """Find the passages that answer a question, and show how each was reached.
+    """Find the passages that answer a question, and show how each was reached. - reads it from standard input.
 
     \b
     distgraph recall "Where does the owner of the mill live?" --limit 2
     distgraph recall "What did Ann paint?" --where 'time>=2023-05'
     """
-    return memory.recall(question, **options)
+    return memory.recall(sys.stdin.read() if question == "-" else question, **options)
