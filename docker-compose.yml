@@ -41,9 +41,14 @@ services:
       DISTGRAPH_NO_API_KEY: "1"
       DISTGRAPH_API_KEY: ${DISTGRAPH_API_KEY:-}
       DISTGRAPH_ALLOWED_HOSTS: ${DISTGRAPH_ALLOWED_HOSTS:-}
+      DISTGRAPH_ALLOWED_ORIGINS: ${DISTGRAPH_ALLOWED_ORIGINS:-}
       DISTGRAPH_TIME_LIMIT: ${DISTGRAPH_TIME_LIMIT:-}
     ports:
       - 127.0.0.1:8000:8000
+    volumes:
+      - api-cache:/home/distgraph/cache # the model and the saved arrays
+    stop_grace_period: 10m # an ingest that has begun is finished
 
 volumes:
+  api-cache:
   neo4j-data:

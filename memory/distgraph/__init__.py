@@ -13,7 +13,7 @@ from distgraph.errors import (
     StoreError,
     UnknownWordError,
 )
-from distgraph.memory import Memory
+from distgraph.memory import Memory, memories
 from distgraph.results.documents import (
     Checked,
     Forgotten,
@@ -81,6 +81,7 @@ __all__ = [
     "UnknownWordError",
     "Upload",
     "WordPair",
+    "memories",
     "text_document",
     "tree_document",
 ]

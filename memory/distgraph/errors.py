@@ -1,5 +1,8 @@
 """The errors that callers are meant to catch."""
 
+import sys
+from importlib.util import find_spec
+
 from distgraph_ingest.errors import DistgraphError, InputError, LimitError, ParserError
 
 __all__ = [
@@ -60,3 +63,9 @@ class UnknownWordError(NotFoundError):
             f'"{word}"' + (f" (did you mean {' or '.join(near)}?)" if near else "")
             for word, near in self.suggestions.items()
         )
+
+
+def require_scipy(job: str) -> None:
+    """Few jobs need SciPy, which is a sixth of a whole install."""
+    if "scipy" not in sys.modules and not find_spec("scipy"):
+        raise InputError(f'{job} needs SciPy: install distgraph with its "scipy" extra')

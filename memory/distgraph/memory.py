@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TextIO, TypeVar, Unpack, cast, overload
 
 from distgraph.changes import Head
-from distgraph.errors import InputError, NotFoundError, ReadOnlyError
+from distgraph.errors import InputError, NotFoundError, ReadOnlyError, require_scipy
 from distgraph.follower import GRAPH, RECALL, Follower
 from distgraph.options import (
     DEFAULT_MEASURE,
+    DEFAULT_NAME,
     PARTS_OF_SPEECH,
     Options,
     OptionValues,
@@ -40,8 +41,9 @@ from distgraph.results.recalled import Recalled, RecallEvaluation
 from distgraph.results.scores import Evaluation, Relatedness, RelatedWord
 from distgraph.results.words import Activated, KnownWord, Neighbourhood, Sketch
 from distgraph.settings import check_settings
-from distgraph.stores import open_store
+from distgraph.stores import names_at, open_store
 from distgraph.stores.base import Store
+from distgraph.stores.sqlite.store import SqliteStore
 from distgraph.tabular.questions import are_questions, evaluate_questions
 from distgraph.tabular.scoring import ScoredTable, score_frame, score_table
 from distgraph.views.checking import verified
@@ -81,7 +83,7 @@ class Memory:
 
     `db` is a file, a Neo4j address, or ":memory:" for one that lasts until it is closed; by default it is
     `DISTGRAPH_DB`, or else `distgraph.db`. Nothing is created until something is learned. `name` picks one of
-    several memories on a Neo4j server, and `pull` answers from there without holding the graph. Any other
+    several memories there, and `pull` answers from Neo4j without holding the graph. Any other
     keyword is one of the `Settings`. What a user should know of a write goes to `notify`.
 
     Each method's example starts from this memory:
@@ -106,15 +108,16 @@ class Memory:
         **settings: Any,
     ) -> None:
         check_settings(settings)
-        db = db or os.environ.get("DISTGRAPH_DB") or "distgraph.db"
+        db = _chosen(db)
         self._store = open_store(db, name)
-        is_remote = "://" in self._store.address
+        is_remote = not isinstance(self._store, SqliteStore)
         if pull and not is_remote:
             raise InputError(
                 "pull needs a Neo4j address; a file's arrays are mapped, and only read when used"
             )
         self.pull, self.read_only = pull, read_only
-        self._settings, self._notify = settings, notify
+        self.name = name or DEFAULT_NAME
+        self._settings = settings
         self._parser = ParserChoice(parser, model)
         self._follower = Follower(self._store, _graphs, GRAPH)
         self._indexes = Follower(self._store, partial(_indexes, self._store), RECALL)
@@ -128,7 +131,7 @@ class Memory:
             notify,
             not pull,
         )
-        place = db if is_remote or db == ":memory:" else Path(db).expanduser().absolute()
+        self.db = db if is_remote or db == ":memory:" else Path(db).expanduser().absolute()
         keywords: dict[str, Any] = {
             "name": name,
             "pull": pull,
@@ -136,7 +139,7 @@ class Memory:
             "parser": parser,
             "model": model,
         }
-        self._reopen = partial(Memory, place, **keywords, workers=workers, scheduler=scheduler, **settings)
+        self._reopen = partial(Memory, self.db, **keywords, workers=workers, scheduler=scheduler, **settings)
 
     def __enter__(self) -> Self:
         return self
@@ -160,13 +163,30 @@ class Memory:
         """Where the memory is, without credentials."""
         return self._store.address
 
+    @property
+    def notify(self) -> Callable[[str], None]:
+        """Gets what a user should know of a write."""
+        return self._writer.notify
+
+    @notify.setter
+    def notify(self, function: Callable[[str], None]) -> None:
+        self._writer.notify = function
+
+    def named(self, name: str) -> "Memory":
+        """Another memory at the same place, opened in the same way. They share nothing.
+
+        >>> Memory("users.db").named("ann").address.endswith('users.db (memory "ann")')
+        True
+        """
+        return self._reopen(name=name, notify=self.notify)
+
     def browser_link(self) -> str | None:
         """A link that opens Neo4j Browser on this memory, if that is where it is.
 
         >>> memory.browser_link() is None
         True
         """
-        if "://" not in self.address:
+        if isinstance(self._store, SqliteStore):
             return None
         from distgraph.stores.neo4j import Neo4jStore, browser
 
@@ -253,7 +273,7 @@ class Memory:
         """
         if unknown := reading.keys() - {field.name for field in fields(ReadOptions)}:
             raise InputError(f'"{min(unknown)}" is not an option of ingest')
-        files = Reading(as_files(paths), ReadOptions(**reading), self._notify)
+        files = Reading(as_files(paths), ReadOptions(**reading), self.notify)
         writer = self._writer if dry_run else self._writable()
         return Results(collected(folders.ingest(writer, files, sync, dry_run, progress)))
 
@@ -278,6 +298,18 @@ class Memory:
             )
         chosen = catalogue.picked(self._existing(), names, conditions, dry_run)
         return Forgotten(chosen) if dry_run else writer.forget(chosen)
+
+    def drop(self) -> None:
+        """Erase the whole memory, its name included. Others at the same place stay.
+
+        >>> memory.drop()
+        """
+        self._writable()
+        was_there = self._store.drop()
+        self._follower.close()
+        self._indexes.close()
+        if not was_there:
+            raise NotFoundError(f"there is no memory at {self.address}")
 
     def reparse(self, *, where: Where | None = None, progress: bool = False) -> Results[Outcome]:
         """Parse again whatever was parsed by older rules, or by another model than the one this memory was given.
@@ -626,6 +658,7 @@ class Memory:
     def _measuring(self, work: Callable[[Reader, Measuring], T]) -> T:
         """Give `work` the means to read and measure pairs in one state, whether that is held or pulled."""
         if self.pull:
+            require_scipy("pull")
             from distgraph.pull.gathering import consistently
 
             return consistently(self._existing(), lambda view: work(Reader(view, self._parser), view.measure))
@@ -669,6 +702,15 @@ class Memory:
         if self.read_only:
             raise ReadOnlyError("this memory was opened read-only")
         return self._writer
+
+
+def memories(db: Location | None = None) -> list[str]:
+    """The names of the memories at a file's path or a Neo4j address. The one that was given no name is "default"."""
+    return names_at(_chosen(db))
+
+
+def _chosen(db: Location | None) -> Location:
+    return db or os.environ.get("DISTGRAPH_DB") or "distgraph.db"
 
 
 def _graphs() -> "Kind[Graph]":

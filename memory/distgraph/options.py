@@ -10,6 +10,7 @@ Role = Literal["agent", "patient", "instrument", "location", "recipient", "time"
 Weights = Literal["log", "raw", "ppmi"]
 
 MEASURES, ROLES, WEIGHTS = get_args(Measure), get_args(Role), get_args(Weights)
+DEFAULT_NAME = "default"  # of the memory that is given no name
 DEFAULT_MEASURE: Measure = "association"
 PARTS_OF_SPEECH = (
     *("NOUN", "PROPN", "VERB", "ADJ", "ADV", "ADP", "AUX", "CCONJ", "DET"),

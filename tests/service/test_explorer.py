@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
 import uvicorn
+from fastapi import FastAPI
 from playwright.sync_api import expect
 
 from distgraph import Memory
@@ -316,3 +317,25 @@ def test_recall_marks_the_sentence_and_keeps_text_as_text(serve, memory, page):
     page.get_by_label("Only where").fill("year>1995")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Nothing recalled")).to_be_visible()
+
+
+def test_the_page_stays_in_the_memory_that_is_named(serve, memory, page):
+    memory.add(A, "shared")
+    memory.named("ann").add(B, "hers")
+    serve(memory)(name="ann")
+    page.get_by_role("link", name="Documents").click()
+    expect(page.locator("span.id")).to_have_text(["hers"])
+
+
+def test_the_reference_works_under_a_prefix_with_no_other_host(serve, memory, page, monkeypatch):
+    host = FastAPI()
+    host.mount("/prefix", create_app(memory))
+    monkeypatch.setitem(globals(), "create_app", lambda *_: host)
+    memory.add(A)
+    serve(memory)()
+    page.goto(page.url.partition("?")[0] + "prefix/docs")
+    page.locator("#operations-documents-stats").click()
+    page.get_by_role("button", name="Try it out").click()
+    with page.expect_response("**/prefix/stats") as answer:
+        page.get_by_role("button", name="Execute").click()
+    assert answer.value.json()["sentences"] == 1

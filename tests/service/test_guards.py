@@ -33,7 +33,7 @@ def test_a_key_guards_all_but_health_and_static_pages(memory):
         schema = client.get("/openapi.json").json()
         assert schema["security"] == [{"key": []}]
         assert [client.get(path).status_code for path in ("/", "/docs", "/health")] == [200] * 3
-        for path in schema["paths"].keys() - {"/health"}:
+        for path in schema["paths"].keys() - {"/health", "/live", "/ready"}:
             for method in schema["paths"][path]:
                 for headers in ({}, {"authorization": "Bearer wrong"}, {"authorization": b"Bearer \xe9"}):
                     response = client.request(method, path, headers=headers)

@@ -15,8 +15,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 from distgraph.query.pairs import measure_pairs
-from distgraph_service.api import create_app, scheduler
+from distgraph_service.api import create_app
 from distgraph_service.api.server import listen
+from distgraph_service.running import scheduler
 from tests.support import serving
 
 WALKS = "/relatedness?measure=walk&steps=1000&decay=1"

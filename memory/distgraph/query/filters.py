@@ -13,7 +13,7 @@ from distgraph.errors import InputError
 from distgraph_ingest.document import Header
 from distgraph_ingest.errors import excerpt
 
-Where = str | Iterable[str] | Mapping[str, Any]
+Where = str | Iterable["str | Condition"] | Mapping[str, Any]
 
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -117,6 +117,8 @@ def matches(header: Header, conditions: list[Condition], strictly: bool = False)
 
 
 def _condition(text: object) -> Condition:
+    if isinstance(text, Condition):
+        return text
     found = _CONDITION.fullmatch(text) if isinstance(text, str) else None
     if not found or not found[1].strip() or not (value := found[3].strip()):
         raise InputError(

@@ -1,5 +1,7 @@
 """What a store must do. It keeps documents with their trees; every count is a sum over those trees."""
 
+import glob
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +17,8 @@ T = TypeVar("T")
 USUAL_PERMISSIONS = 0o644  # of a file that SQLite makes
 FORMAT_VERSION = 2
 LOG_LENGTH = 10_000  # commits that a reader may fall behind before it has to reload
+
+_OF_ARRAYS = re.compile(r"(-recall)?(\.\w+\.draft)?")
 
 # Called just before a commit, with the token of the state before it and that of the state after.
 Announce = Callable[[str, str], None]
@@ -103,6 +107,9 @@ class Store(Protocol):
     def forget(self, ids: Sequence[str], announce: Announce = unannounced) -> None:
         """Remove documents, or raise `missing` and remove none."""
 
+    def drop(self) -> bool:
+        """Remove the whole memory, or what a stopped drop left of it. False if there was nothing."""
+
     def erase(self) -> str | None:
         """Finish overwriting what has been removed, or say what prevents that."""
 
@@ -184,6 +191,18 @@ def quotes(store: Store, places: Sequence[tuple[int, int]]) -> list[Quote | None
         and Quote(found.record.header.id, position, *found.passage.sentences()[position - found.first][:2])
         for (_, position), found in zip(places, store.locate(places), strict=True)
     ]
+
+
+def delete_beside(path: Path) -> None:
+    """Delete saved arrays of every kind, and their drafts. `path` is what `cache_path` gives."""
+    for own in path.parent.glob(f"{glob.escape(path.name)}*"):
+        if _OF_ARRAYS.fullmatch(own.name.removeprefix(path.name)):
+            own.unlink(missing_ok=True)
+
+
+def addressed(db: str, name: str) -> str:
+    """What messages call a named memory."""
+    return f'{db} (memory "{name}")'
 
 
 def missing(ids: Sequence[str]) -> NotFoundError:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.stats import spearmanr
 
+from distgraph.arrays.types import Floats
 from distgraph.errors import InputError
 from distgraph.results.scores import Evaluation, Relatedness
 from distgraph.tabular.scoring import row_pair
@@ -47,7 +47,14 @@ def compare(
     scored = [(row, score) for row, score in zip(rated, scores, strict=True) if score is not None]
     rho = low = high = None
     if len({row.score for row, _ in scored}) > 1 and len({score for _, score in scored}) > 1:
-        rho = round(float(spearmanr([row.score for row, _ in scored], [score for _, score in scored])[0]), 12)
+        rho = round(
+            float(
+                np.corrcoef(_ranks([row.score for row, _ in scored]), _ranks([score for _, score in scored]))[
+                    0, 1
+                ]
+            ),
+            12,
+        )
         if len(scored) > 3 and abs(rho) < 1:
             # Fisher's transformation, with Bonett and Wright's standard error for ranks.
             margin = 1.96 * math.sqrt((1 + rho**2 / 2) / (len(scored) - 3))
@@ -73,6 +80,12 @@ def table_ratings(table: Table, score_column: str = "score") -> list[Rated]:
             triples, table.numbers(column), table.filled, strict=True
         )
     ]
+
+
+def _ranks(values: list[float]) -> Floats:
+    """Equal values share the mean of their ranks."""
+    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((counts.cumsum() - (counts - 1) / 2)[which])
 
 
 def _accuracy(scored: list[tuple[Rated, float]]) -> tuple[int, float | None]:

@@ -17,7 +17,7 @@ from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.network import Network
 from distgraph.arrays.rows import LOG
 from distgraph.arrays.types import Floats, Ids, Integers, Mask
-from distgraph.errors import InputError
+from distgraph.errors import InputError, require_scipy
 from distgraph.measures.activation.formula import search
 from distgraph.measures.activation.search import Search
 from distgraph.options import Options, Weights, check_choice, check_range
@@ -122,6 +122,7 @@ def write(part: Subgraph, file: TextIO, format: str) -> None:
 
 def to_scipy(part: Subgraph) -> "tuple[csr_array, list[str]]":
     """The symmetric weight matrix, and the label of each row."""
+    require_scipy("to_scipy")
     from scipy.sparse import csr_array
 
     ids = np.empty(0, np.int32)

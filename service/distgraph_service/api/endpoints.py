@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Coroutine
-from typing import Any, get_origin, get_type_hints
+from typing import Any, TypeVar, get_origin, get_type_hints
 from urllib.parse import parse_qsl, unquote_to_bytes
 
 from fastapi import APIRouter, Request, Response
@@ -11,9 +11,21 @@ from fastapi.routing import APIRoute
 from pydantic import TypeAdapter, ValidationError
 from starlette.routing import request_response
 
-from distgraph import InputError
+from distgraph import InputError, Memory
 from distgraph_service.api.failures import RESPONSES
 from distgraph_service.api.requests import Strict
+from distgraph_service.running.scheduler import LaneName, Scheduler
+
+T = TypeVar("T")
+
+_NAME = "distgraph.name"
+_NAME_PARAMETER = {
+    "name": "name",
+    "in": "query",
+    "required": False,
+    "description": "Which memory. Learning anything creates it.",
+    "schema": {"type": "string", "minLength": 1, "maxLength": 100},
+}
 
 
 class Endpoint(APIRoute):
@@ -23,8 +35,15 @@ class Endpoint(APIRoute):
     those that are not UTF-8, and takes longer than scoring a pair does.
     """
 
+    takes_a_name = True  # of a memory
+
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
+        if self.takes_a_name:
+            options["openapi_extra"] = {
+                **(options.get("openapi_extra") or {}),
+                "parameters": [_NAME_PARAMETER],
+            }
+        super().__init__(*arguments, **options | {"operation_id": options["endpoint"].__name__})
         self.path_regex = re.compile(self.path_regex.pattern, re.DOTALL)  # an id may hold a line break
         self.app = request_response(self.get_route_handler())  # without FastAPI's scopes for dependencies
 
@@ -35,8 +54,11 @@ class Endpoint(APIRoute):
         result_type = TypeAdapter(self.response_model or Any)
 
         async def handle(request: Request) -> Response:
+            given = parameters(request, lists)
+            if self.takes_a_name:
+                request.scope[_NAME] = given.pop("name", None)
             try:
-                query = shape.model_validate(_parameters(request, lists))
+                query = shape.model_validate(given)
             except ValidationError as error:
                 raise RequestValidationError(error.errors(include_input=False)) from error
             arguments = request.path_params | ({"query": query} if "query" in hints else {})
@@ -48,21 +70,32 @@ class Endpoint(APIRoute):
         return handle
 
 
-def new_router(tag: str) -> APIRouter:
+class _Nameless(Endpoint):
+    takes_a_name = False
+
+
+def new_router(tag: str, takes_a_name: bool = True) -> APIRouter:
     """For a group of endpoints."""
-    return APIRouter(tags=[tag], route_class=Endpoint, responses=RESPONSES)
+    return APIRouter(tags=[tag], route_class=Endpoint if takes_a_name else _Nameless, responses=RESPONSES)
 
 
-def _parameters(request: Request, lists: set[str]) -> dict[str, Any]:
+async def run(request: Request, work: Callable[[Memory], T], lane: LaneName = "quick") -> T:
+    """Call `work` in a thread, with the memory that a request names."""
+    scheduler: Scheduler = request.app.state.scheduler
+    return await scheduler.run(work, lane, request.scope.get(_NAME), request)
+
+
+def parameters(request: Request, lists: set[str]) -> dict[str, Any]:
+    """Those of the address. Only `lists` may be repeated."""
     try:
         unquote_to_bytes(request.scope.get("raw_path") or b"").decode()
         given = parse_qsl(request.scope["query_string"].decode(), keep_blank_values=True, errors="strict")
     except UnicodeError as error:
         raise InputError("the address is not UTF-8; write é, for one, as %C3%A9") from error
-    parameters: dict[str, Any] = {}
+    found: dict[str, Any] = {}
     for name, value in given:
         if name in lists:
-            parameters.setdefault(name, []).append(value)
-        elif parameters.setdefault(name, value) != value:
+            found.setdefault(name, []).append(value)
+        elif found.setdefault(name, value) != value:
             raise InputError(f"the parameter {name} is given twice, with different values")
-    return parameters
+    return found

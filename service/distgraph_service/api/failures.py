@@ -19,6 +19,8 @@ from distgraph import (
     UnknownWordError,
 )
 
+CAUSE = "distgraph.cause"  # the key of a request's scope that has the kind of its error, for the log
+
 _STATUSES = (
     (CutShortError, 503),
     (InputError, 422),
@@ -45,7 +47,7 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
         400: "The body is cut off, or is no multipart form.",
         401: "The API key is missing or wrong.",
         403: "The memory is read-only, or the request came from another site.",
-        404: "No such document or word.",
+        404: "No such memory, document or word.",
         413: "The body is past the limit.",
         415: "The body is of another type.",
         422: "The input cannot be used, or is past a limit.",
@@ -63,7 +65,8 @@ def failure(status: int, detail: str, headers: Any = None, **more: Any) -> Respo
 
 def install(app: FastAPI) -> None:
     @app.exception_handler(DistgraphError)
-    async def ours(_: Request, error: DistgraphError) -> Response:
+    async def ours(request: Request, error: DistgraphError) -> Response:
+        request.scope[CAUSE] = type(error).__name__
         if isinstance(error, UnknownWordError):
             return failure(404, str(error), unknown=error.unknown, suggestions=error.suggestions)
         status = next(status for kind, status in _STATUSES if isinstance(error, kind))
@@ -81,5 +84,7 @@ def install(app: FastAPI) -> None:
         return failure(400, "the body was cut off")
 
     @app.exception_handler(HTTPException)
-    async def refused(_: Request, error: HTTPException) -> Response:
+    async def refused(request: Request, error: HTTPException) -> Response:
+        if error.__cause__:
+            request.scope[CAUSE] = type(error.__cause__).__name__
         return failure(error.status_code, error.detail, error.headers)

@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 import secrets
 from dataclasses import dataclass, field
 
@@ -15,7 +16,7 @@ from distgraph_service.api.failures import failure
 
 MAX_BODY = 32 << 20
 
-_STATIC = ("/", "/docs", "/openapi.json", "/favicon.ico", "/health")
+_STATIC = ("/", "/docs", "/openapi.json", "/favicon.ico", "/health", "/live", "/ready")
 _TOO_LARGE = (
     f"the body is past the limit of {MAX_BODY >> 20} MiB; send it in parts, or use `distgraph ingest`"
 )
@@ -29,15 +30,26 @@ def _hosts() -> tuple[str, ...]:
     return tuple(os.environ.get("DISTGRAPH_ALLOWED_HOSTS", "").lower().replace(",", " ").split())
 
 
+def _origins() -> tuple[str, ...]:
+    origins = os.environ.get("DISTGRAPH_ALLOWED_ORIGINS", "").lower().replace(",", " ").split()
+    for origin in origins:
+        if not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/*]+/?", origin):
+            raise InputError(
+                f'DISTGRAPH_ALLOWED_ORIGINS has "{origin}"; name each in full, as in https://example.org'
+            )
+    return tuple(origin.removesuffix("/") for origin in origins)
+
+
 @dataclass(frozen=True)
 class Access:
     """With a key, requests must bear it. With none, they must name us as `localhost`, an address or one of `hosts`.
 
-    What is not given is read from the environment.
+    Pages from `origins` may use the memory too. What is not given is read from the environment.
     """
 
     key: str | None = field(default_factory=_key, repr=False)
     hosts: tuple[str, ...] = field(default_factory=_hosts)
+    origins: tuple[str, ...] = field(default_factory=_origins)
 
     @classmethod
     def from_environment(cls, host: str) -> "Access":
@@ -69,10 +81,15 @@ class Access:
             return failure(
                 403, "this host name is not allowed; set DISTGRAPH_API_KEY, or DISTGRAPH_ALLOWED_HOSTS"
             )
+        if headers.get("origin") in self.origins:
+            return None
         origin = headers.get("origin", f"//{host}").lower().partition("//")[2]
         is_embedded = headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
         if origin != host or (is_embedded and headers.get("sec-fetch-dest") != "document"):
-            return failure(403, "a page from another origin may not use this memory")
+            return failure(
+                403,
+                "a page from another origin may not use this memory, unless DISTGRAPH_ALLOWED_ORIGINS names it",
+            )
         return None
 
 

@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 _HELP = {option.name: option.metadata["help"] for option in fields(Options)}
 
+BODIES: dict[str, dict[str, Any]] = {}  # see `component`
+
 Source = Annotated[
     str, Field(description="A word, a plain phrase or a bracketed one.", examples=["slice bread"])
 ]
@@ -80,14 +82,15 @@ def read_json(request: Request, body: bytes, shape: TypeAdapter[T]) -> T:
         raise RequestValidationError(error.errors(include_input=False)) from error
 
 
+def component(name: str, schema: dict[str, Any]) -> dict[str, str]:
+    """Name the schema of a body, so that a generated client has a class for it, and refer to that."""
+    BODIES[name] = schema | {"title": name}
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
 def documented_body(**schemas: Any) -> dict[str, Any]:
-    """OpenAPI for a body that the endpoint reads itself. Keywords: `json`, `form`, `plain` and `csv`."""
-    types = {
-        "json": "application/json",
-        "plain": "text/plain",
-        "csv": "text/csv",
-        "form": "multipart/form-data",
-    }
+    """OpenAPI for a body that the endpoint reads itself: `json` or `form`. Generators of clients refuse text types."""
+    types = {"json": "application/json", "form": "multipart/form-data"}
     return {
         "requestBody": {
             "required": True,

@@ -3,7 +3,6 @@
 import asyncio
 import socket
 import sys
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import cast
@@ -11,9 +10,11 @@ from typing import cast
 import uvicorn
 from fastapi import FastAPI
 
-from distgraph import DistgraphError, InputError, Memory
+from distgraph import InputError, Memory, memories
+from distgraph.options import DEFAULT_NAME
 from distgraph_service.api import create_app
 from distgraph_service.api.guards import Access
+from distgraph_service.running.log import start_logging
 
 _GRACE = 3.0  # seconds that a client has to finish, once no write is running
 
@@ -45,31 +46,21 @@ class _Server(uvicorn.Server):
 def serve(memory: Memory, access: Access, listening: socket.socket, say: Callable[[str], None]) -> None:
     """Answer requests until interrupted."""
     if memory.read_only:
-        memory.documents(limit=0)
+        if memory.name != DEFAULT_NAME or not memories(memory.db):
+            memory.documents(limit=0)  # which says that there is nothing to serve
     else:
         memory.create()
     host, port = listening.getsockname()[:2]
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     # Access logs would hold users' queries, and keep them after the text was forgotten.
     config = uvicorn.Config(
-        create_app(memory, access), log_level="warning", access_log=False, server_header=False
+        app := create_app(memory, access), log_level="warning", access_log=False, server_header=False
     )
     say(f"Serving {memory.address} at {url} (API reference: {url}/docs)")
     if link := memory.browser_link():
         say(f"Neo4j Browser: {link}")
     sys.setswitchinterval(0.001)  # so that a thread that is busy in Python holds up the others for less long
-    threading.Thread(target=_warm_up, args=(memory,), daemon=True).start()
+    start_logging(memory)
+    app.state.warming.start()
     with suppress(KeyboardInterrupt):
         _Server(config).run([listening])
-
-
-def _warm_up(memory: Memory) -> None:
-    """Load the arrays and compile the kernels while the user is still typing the first query."""
-    with suppress(DistgraphError), Memory(":memory:") as scratch:
-        if not memory.pull:
-            memory.stats()
-        for tree in ("(a (b c))", "(a (b d))"):
-            scratch.add_trees([tree])
-            scratch.relatedness("(b c)", "a")
-        scratch.related("a")
-        scratch.explain("(b c)", "a")

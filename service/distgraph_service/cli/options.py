@@ -21,6 +21,12 @@ _MEMORY_KEYWORDS = {
 }
 
 
+db_option = click.option(
+    "--db", metavar="PATH|URI", help="A file or a Neo4j address.  [default: $DISTGRAPH_DB or distgraph.db]"
+)
+read_only_option = click.option("--read-only", is_flag=True, help="Refuse to learn or forget.")
+
+
 def together(*decorators: Decorator) -> Decorator:
     return lambda command: reduce(lambda done, decorate: decorate(done), reversed(decorators), command)
 
@@ -36,14 +42,10 @@ def with_memory(command: Command) -> Command:
         ) as memory:
             return command(memory, **options)
 
-    return together(
-        click.option(
-            "--db",
-            metavar="PATH|URI",
-            help="A file or a Neo4j address.  [default: $DISTGRAPH_DB or distgraph.db]",
-        ),
-        click.option("--name", envvar="DISTGRAPH_NAME", help="Which memory on a Neo4j server."),
-    )(run)
+    name = click.option(
+        "--name", envvar="DISTGRAPH_NAME", help="Which of the memories there.  [default: default]"
+    )
+    return together(db_option, name)(run)
 
 
 def _from_field(field: Field[Any]) -> Decorator:

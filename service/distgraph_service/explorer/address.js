@@ -4,8 +4,9 @@ import { h } from "./dom.js";
 
 export const current = () => Object.fromEntries(new URLSearchParams(location.search));
 
+/** Every link stays in the memory that the address names. */
 export function href(query) {
-  const given = Object.entries(query).filter(
+  const given = Object.entries({ name: current().name, ...query }).filter(
     ([name, value]) => value && !(name === "view" && value === "explain"),
   );
   return given.length ? `?${new URLSearchParams(given)}` : "./";

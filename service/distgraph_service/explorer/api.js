@@ -1,5 +1,7 @@
 // Call the HTTP API, and ask for its key when it wants one.
 
+import { current } from "./address.js";
+
 const dialog = document.querySelector("dialog");
 let asking = null;
 
@@ -16,6 +18,7 @@ export async function get(path, parameters = {}, signal) {
 
 export async function send(path, parameters, { headers, ...request }) {
   const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value));
+  if ("name" in current()) query.set("name", current().name);
   for (;;) {
     const key = sessionStorage.getItem("key");
     const bearer = key && { Authorization: `Bearer ${asBytes(key)}` };

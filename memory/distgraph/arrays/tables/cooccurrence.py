@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from distgraph.arrays.forest import Forest, Names
 from distgraph.arrays.rows import Counts
 from distgraph.arrays.types import Ids, Integers, Mask
+from distgraph.errors import require_scipy
 from distgraph.settings import Settings
 
 if TYPE_CHECKING:
@@ -113,6 +114,7 @@ def _following(stream: Ids, groups: Integers, settings: Settings, own: Mask | No
 
 def square_matrix(rows: Ids, columns: Ids, values: NDArray[np.float64], size: int) -> "csr_array":
     """A matrix of these cells. SciPy is slow to import, and a constituent graph never needs it."""
+    require_scipy("a co-occurrence graph")
     from scipy.sparse import csr_array
 
     return csr_array((values, (rows, columns)), shape=(size, size))

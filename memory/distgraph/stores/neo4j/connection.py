@@ -14,7 +14,7 @@ import neo4j
 from neo4j import exceptions
 
 from distgraph.errors import DamagedError, InputError, StoreError
-from distgraph.stores.base import check_format
+from distgraph.stores.base import addressed, check_format
 
 T = TypeVar("T")
 
@@ -26,6 +26,7 @@ _RETRY = 2.0  # seconds for which a fault that may pass is tried again
 # Two sessions can race to create one constraint, and a read can meet a node that a commit is deleting.
 _RACES = ("EquivalentSchemaRuleAlreadyExists", "AlreadyExists", "IndexNotFound", "EntityNotFound")
 
+DROPPING = "dropping"  # in place of the mark of an unfinished copy
 STATE = "MATCH (m:DistgraphMemory {memory: $memory}) RETURN properties(m)"
 # Neo4j's idiom for taking a node's lock without changing it. The properties are read after that.
 LOCK = "MATCH (m:DistgraphMemory {memory: $memory}) SET m.locked = true REMOVE m.locked RETURN properties(m)"
@@ -48,7 +49,7 @@ class Connection:
             )
         self.uri = uri
         self.memory, self.copy_mark = memory, copy_mark
-        self.address = f'{uri} (memory "{memory}")'
+        self.address = addressed(uri, memory)
         self._database = os.environ.get("NEO4J_DATABASE") or None
         self.user = os.environ.get("NEO4J_USERNAME") or "neo4j"
         password = os.environ.get("NEO4J_PASSWORD")
@@ -94,6 +95,8 @@ class Connection:
         if not rows:
             raise StoreError(f"{self.address} has been deleted")
         check_format(self.address, rows[0][0]["format"])
+        if rows[0][0].get("unfinished") == DROPPING and not (any_copy and self.copy_mark is None):
+            raise StoreError(f"{self.address} is being dropped. If that was stopped, drop it again.")
         if rows[0][0].get("unfinished") != self.copy_mark and not any_copy:
             raise StoreError(
                 f"{self.address} is taken by a copy that has not finished. If that was stopped, run it again."

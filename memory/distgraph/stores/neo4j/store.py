@@ -11,19 +11,15 @@ from typing import Any, TypeVar
 import platformdirs
 
 from distgraph.changes import Changes, Head
-from distgraph.errors import InputError
 from distgraph.results.documents import Outcome
 from distgraph.settings import check_settings
 from distgraph.stores import base
 from distgraph.stores.base import FORMAT_VERSION, Announce, Located, Move, Record, Store, unannounced
-from distgraph.stores.neo4j import filling, log, migration, reading, records, schema, writing
+from distgraph.stores.neo4j import dropping, filling, log, migration, reading, records, schema, writing
 from distgraph.stores.neo4j.connection import STATE, Connection
 from distgraph_ingest.document import Analysed, Passage, Streamed
 
 T = TypeVar("T")
-
-DEFAULT_NAME = "default"
-_LONGEST_NAME = 100
 
 _CREATE = """
 MERGE (m:DistgraphMemory {memory: $memory})
@@ -36,10 +32,7 @@ SET c.token = m.token, c.checksum = 0, c.added = [], c.sizes = [], c.removed = [
 class Neo4jStore:
     """The memory of one name on a server."""
 
-    def __init__(self, uri: str, name: str | None = None) -> None:
-        name = DEFAULT_NAME if name is None else name
-        if not (0 < len(name) <= _LONGEST_NAME and name.isprintable()):
-            raise InputError(f"a memory's name must be 1 to {_LONGEST_NAME} printable characters")
+    def __init__(self, uri: str, name: str) -> None:
         self.connection = Connection(uri, name)
         self.address = self.connection.address
 
@@ -85,6 +78,16 @@ class Neo4jStore:
     def forget(self, ids: Sequence[str], announce: Announce = unannounced) -> None:
         self._migrate()
         writing.forget(self.connection, ids, announce)
+
+    def drop(self) -> bool:
+        if rows := self.connection.run(STATE):
+            dropping.drop(self.connection)
+            base.delete_beside(self.cache_path(log.head_of(rows[0][0])))
+        return bool(rows)
+
+    def names(self) -> list[str]:
+        """Those of all the memories in this one's database."""
+        return [name for (name,) in self.connection.run("MATCH (m:DistgraphMemory) RETURN m.memory")]
 
     def erase(self) -> str | None:
         """The server's logs and free space are beyond our reach."""

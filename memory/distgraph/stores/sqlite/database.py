@@ -37,6 +37,9 @@ class Database(Protocol):
     def empty_log(self) -> bool:
         """Wait a while for the write-ahead log to be emptied, and say whether it was."""
 
+    def delete(self) -> None:
+        """Remove whatever holds it."""
+
     def close(self) -> None: ...
 
 
@@ -78,6 +81,9 @@ class Transient:
     def empty_log(self) -> bool:
         return True
 
+    def delete(self) -> None:
+        self.close()
+
     def close(self) -> None:
         with self._lock:
             if self._db:
@@ -98,7 +104,7 @@ def format_version(db: sqlite3.Connection, address: str) -> int:
     if db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID:
         check_format(address, version := db.execute("PRAGMA user_version").fetchone()[0])
         return int(version)
-    if db.execute("SELECT 1 FROM sqlite_master").fetchone():
+    if db.execute("SELECT 1 FROM sqlite_master WHERE name != 'sqlite_sequence'").fetchone():
         raise not_ours(address, "it is another program's SQLite database")
     return 0
 

@@ -96,6 +96,10 @@ class SqliteFile:
             time.sleep(0.01)
         return True
 
+    def delete(self) -> None:
+        for name in (self._log, self._index, self._file):
+            Path(name).unlink(missing_ok=True)
+
     def close(self) -> None:
         """No connection outlives a call."""
 

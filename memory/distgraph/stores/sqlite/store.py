@@ -112,6 +112,30 @@ class SqliteStore:
 
         self._write(work)
 
+    def drop(self) -> bool:
+        def empty(db: sqlite3.Connection) -> None:
+            """So that its pages are overwritten, and a writer that has the file open fails and is not lost."""
+            for (table,) in db.execute(
+                "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+            ).fetchall():
+                db.execute(f'DROP TABLE "{table}"')
+            db.execute("PRAGMA application_id = 0")
+
+        try:
+            if was_there := self._database.exists():
+                self._database.read(self._version)  # which refuses another program's file
+                self._database.write(empty)
+                self._database.empty_log()
+        except DamagedError:
+            was_there = True  # it is deleted all the same
+        try:
+            if self._database.path:
+                base.delete_beside(Path(f"{self._database.path}-arrays"))
+            self._database.delete()
+        except OSError as error:
+            raise StoreError(f"cannot delete {self.address}: {error.strerror}") from error
+        return was_there
+
     def erase(self) -> str | None:
         if self._database.empty_log():
             return None
@@ -206,7 +230,8 @@ class SqliteStore:
         """`work` also gets the module that reads this file's format."""
 
         def in_its_format(db: sqlite3.Connection) -> T:
-            layout = _LAYOUTS.get(self._version(db), tables)
+            if not (layout := _LAYOUTS.get(self._version(db))):
+                raise StoreError(f"{self.address} has been deleted")
             try:
                 return work(db, layout)
             except (TypeError, AttributeError) as error:  # SQLite lets any column hold any type

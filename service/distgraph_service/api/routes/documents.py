@@ -7,9 +7,8 @@ from fastapi import Query, Request, Response
 from pydantic import BaseModel, Field, TypeAdapter
 
 from distgraph import Forgotten, LimitError, Memory, ParsedSentence, Stats, StoredDocument, StoredPassage
-from distgraph_service.api.endpoints import new_router
+from distgraph_service.api.endpoints import new_router, run
 from distgraph_service.api.requests import WHERE, Strict
-from distgraph_service.api.scheduler import run
 
 MAX_PARSED = 10_000  # characters
 

@@ -1,4 +1,4 @@
-"""Serve the explorer: static files that use the same API as any other client."""
+"""Serve the explorer and the API reference: static files that use the same API as any other client."""
 
 from pathlib import Path
 
@@ -8,6 +8,9 @@ from starlette.staticfiles import StaticFiles
 router = APIRouter(include_in_schema=False)
 
 _FILES = StaticFiles(directory=Path(__file__).parents[2] / "explorer")
+_FOR_SWAGGER = (
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+)
 _HEADERS = {
     # No inline code and no other host. Trusted Types makes the browser refuse to read any string as markup.
     "Content-Security-Policy": (
@@ -23,6 +26,13 @@ _HEADERS = {
 @router.api_route("/", methods=["GET", "HEAD"])
 async def page(request: Request) -> Response:
     return await static(request, "index.html")
+
+
+@router.api_route("/docs", methods=["GET", "HEAD"])
+async def reference(request: Request) -> Response:
+    response = await static(request, "reference.html")
+    response.headers["Content-Security-Policy"] = _FOR_SWAGGER
+    return response
 
 
 @router.api_route("/static/{path:path}", methods=["GET", "HEAD"])

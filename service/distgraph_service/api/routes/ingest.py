@@ -11,9 +11,16 @@ from distgraph import Document, InputError, Memory, Outcome, Upload, text_docume
 from distgraph_ingest.reading.detection import check_is_prose
 from distgraph_ingest.reading.records import ROW_FORMATS
 from distgraph_ingest.reading.sources import FORMATS
-from distgraph_service.api.endpoints import new_router
-from distgraph_service.api.requests import Strict, charset, documented_body, media_type, read_json, read_text
-from distgraph_service.api.scheduler import run
+from distgraph_service.api.endpoints import new_router, run
+from distgraph_service.api.requests import (
+    Strict,
+    charset,
+    component,
+    documented_body,
+    media_type,
+    read_json,
+    read_text,
+)
 
 MAX_DOCUMENTS = 100_000
 MAX_FILES = 1000
@@ -82,12 +89,11 @@ class IngestQuery(Strict):
 
 _ONE = TypeAdapter(NewDocument)
 _MANY = TypeAdapter(Annotated[list[NewDocument], Field(max_length=MAX_DOCUMENTS, fail_fast=True)])
-_SCHEMA = NewDocument.model_json_schema()
+_SCHEMA = component("NewDocument", NewDocument.model_json_schema())
 _FILES = {"type": "array", "items": {"type": "string", "format": "binary"}}
 _BODY = documented_body(
-    plain={"type": "string"},
     json={"anyOf": [_SCHEMA, {"type": "array", "items": _SCHEMA}]},
-    form={"type": "object", "properties": {"file": _FILES}, "required": ["file"]},
+    form=component("Files", {"type": "object", "properties": {"file": _FILES}, "required": ["file"]}),
 )
 
 
@@ -95,6 +101,7 @@ _BODY = documented_body(
 async def ingest(request: Request, query: Annotated[IngestQuery, Query()]) -> Outcome | list[Outcome]:
     """Learn a text, a JSON document or a list of them, or uploaded files.
 
+    The body may also be one text or file as it stands, with its type: text/plain, text/markdown, text/csv and so on.
     If one of a list is malformed, none is learned. If one file is, the others are, and the error lists them.
     """
     if media_type(request) == "multipart/form-data":

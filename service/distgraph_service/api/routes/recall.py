@@ -6,9 +6,8 @@ from fastapi import Query, Request, Response
 from pydantic import Field, TypeAdapter
 
 from distgraph import Memory, Recalled
-from distgraph_service.api.endpoints import new_router
+from distgraph_service.api.endpoints import new_router, run
 from distgraph_service.api.requests import WHERE, Strict
-from distgraph_service.api.scheduler import run
 
 router = new_router("recall")
 

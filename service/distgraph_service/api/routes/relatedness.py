@@ -8,18 +8,18 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from distgraph import LimitError, Memory, Relatedness, RelatedWord, Upload
 from distgraph.options import Role
-from distgraph_service.api import scheduler
-from distgraph_service.api.endpoints import new_router
+from distgraph_service.api.endpoints import new_router, run
 from distgraph_service.api.requests import (
     OptionsQuery,
     Source,
     Target,
     charset,
+    component,
     documented_body,
     media_type,
     read_json,
 )
-from distgraph_service.api.scheduler import run
+from distgraph_service.running import scheduler
 
 MAX_PAIRS = 100_000
 
@@ -66,7 +66,7 @@ _NOTES: dict[int | str, dict[str, Any]] = {
     }
 }
 _RESULTS = TypeAdapter(list[Relatedness])
-_BODY = documented_body(json={"type": "array", "items": Pair.model_json_schema()}, csv={"type": "string"})
+_BODY = documented_body(json={"type": "array", "items": component("Pair", Pair.model_json_schema())})
 
 
 @router.get("/relatedness")

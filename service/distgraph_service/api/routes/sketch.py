@@ -6,9 +6,8 @@ from fastapi import Query, Request
 from pydantic import Field
 
 from distgraph import Sketch
-from distgraph_service.api.endpoints import new_router
+from distgraph_service.api.endpoints import new_router, run
 from distgraph_service.api.requests import Strict
-from distgraph_service.api.scheduler import run
 
 router = new_router("relatedness")
 

@@ -7,9 +7,8 @@ from pydantic import Field
 
 from distgraph import Activated
 from distgraph.options import Weights
-from distgraph_service.api.endpoints import new_router
+from distgraph_service.api.endpoints import new_router, run
 from distgraph_service.api.requests import Strict
-from distgraph_service.api.scheduler import run
 
 router = new_router("relatedness")
 

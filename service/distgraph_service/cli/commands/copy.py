@@ -8,9 +8,9 @@ from distgraph_service.cli.output import counted, printing, say
 
 @click.command("copy")
 @click.argument("addresses", nargs=-1, required=True, metavar="[SOURCE] DESTINATION")
-@click.option("--to-name", help="Which memory on the destination's Neo4j server.")
+@click.option("--to-name", help="Which memory at the destination.")
 @click.option("--db", metavar="PATH|URI", help="The source, if only a destination is given.")
-@click.option("--name", envvar="DISTGRAPH_NAME", help="Which memory on the source's Neo4j server.")
+@click.option("--name", envvar="DISTGRAPH_NAME", help="Which memory at the source.")
 @printing(lambda outcomes: [f"Copied {counted(len(outcomes), 'document')}."])
 def command(
     addresses: tuple[str, ...], to_name: str | None, db: str | None, name: str | None
@@ -25,7 +25,5 @@ def command(
     if addresses[-1] == ":memory:":
         raise click.UsageError("a copy at :memory: would be gone when this command ends")
     source = addresses[0] if len(addresses) == 2 else db
-    if name and not to_name and source and "://" not in source:
-        name, to_name = None, name  # a file has no names, so this can only be the destination's
     with Memory(source, name=name) as memory, Memory(addresses[-1], name=to_name, notify=say) as destination:
         return memory.copy(destination)

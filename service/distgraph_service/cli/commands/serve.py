@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from distgraph import Memory
-from distgraph_service.cli.options import ingest_options, pull_option, with_memory
+from distgraph_service.cli.options import ingest_options, pull_option, read_only_option, with_memory
 from distgraph_service.cli.output import outcome_lines, say
 
 
@@ -16,12 +16,12 @@ from distgraph_service.cli.output import outcome_lines, say
 @click.option(
     "--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 takes a free one."
 )
-@click.option("--read-only", is_flag=True, help="Refuse to learn or forget.")
+@read_only_option
 @pull_option
 @ingest_options
 @with_memory
 def command(memory: Memory, paths: tuple[str, ...], host: str, port: int, **reading: Any) -> None:
-    """Serve the HTTP API and the explorer, after learning any PATHS.
+    """Serve the HTTP API, the explorer and MCP, after learning any PATHS.
 
     \b
     distgraph serve examples/corpus --port 8000

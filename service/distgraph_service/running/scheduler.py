@@ -15,10 +15,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
-from fastapi import HTTPException, Request
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
 
 from distgraph import Budget, InputError, LimitError, Memory, Relatedness
 from distgraph.options import OptionValues
+from distgraph_service.running.memories import Memories
 
 T = TypeVar("T")
 LaneName = Literal["quick", "heavy", "write"]
@@ -47,6 +49,7 @@ class Pair:
 @dataclass(eq=False)
 class _Job:
     work: Callable[[Memory], Any]
+    name: str | None  # of its memory
     answer: asyncio.Future[Any]
     budget: Budget | None = None  # once it runs alone
     stopped: str | None = None  # and why
@@ -60,7 +63,8 @@ class _Job:
         """Whether the two can be scored in one batch."""
         if not (isinstance(self.work, Pair) and isinstance(other.work, Pair)):
             return False
-        return self.work.options == other.work.options and self.answer.get_loop() is other.answer.get_loop()
+        is_alike = self.work.options == other.work.options and self.name == other.name
+        return is_alike and self.answer.get_loop() is other.answer.get_loop()
 
 
 @dataclass
@@ -75,10 +79,10 @@ class _Lane:
 
 
 class Scheduler:
-    """The lanes of one memory."""
+    """The lanes, which a memory and those beside it share."""
 
-    def __init__(self, memory: Memory, time_limit: float) -> None:
-        self._memory, self._time_limit = memory, time_limit
+    def __init__(self, memory: Memory) -> None:
+        self.memories, self._time_limit = Memories(memory), _time_limit()
         # A quick query keeps a core busy, so more threads would only add scratch space. Pulling mostly waits.
         quick = 16 if memory.pull else (os.cpu_count() or 1) + 1
         self._lanes = {
@@ -88,10 +92,12 @@ class Scheduler:
         self._lock = threading.Lock()  # over `waiting` and `working`
         self._queries: set[_Job] = set()
 
-    async def run(self, request: Request, work: Callable[[Memory], T], lane: LaneName) -> T:
-        """Call `work` in a thread. A write goes on if its client leaves, and a query stops."""
+    async def run(
+        self, work: Callable[[Memory], T], lane: LaneName, name: str | None, request: Request | None = None
+    ) -> T:
+        """Call `work` in a thread, with the memory of a name. A query stops if the `request`'s client leaves."""
         loop = asyncio.get_running_loop()
-        job = _Job(work, loop.create_future())
+        job = _Job(work, name, loop.create_future())
         self._submit(job, self._lanes[lane])
         if lane == "write":
             return await job.answer  # type: ignore[no-any-return]
@@ -154,35 +160,43 @@ class Scheduler:
         """None if some pair is faulty or costly, since that must not touch the others."""
         pairs = [job.work for job in jobs if isinstance(job.work, Pair)]
         try:
-            with Budget(self._time_limit, QUICK_WORK):
-                return self._memory.score([(pair.source, pair.target) for pair in pairs], **pairs[0].options)
+            with self.memories.using(jobs[0].name) as memory, Budget(self._time_limit, QUICK_WORK):
+                return memory.score([(pair.source, pair.target) for pair in pairs], **pairs[0].options)
         except InputError:
             return None
         except Exception as error:
             return [error] * len(jobs)
 
+    def _done(self, job: _Job) -> Any:
+        with self.memories.using(job.name) as memory:
+            return job.work(memory)
+
     def _alone(self, job: _Job, lane: _Lane) -> None:
         if lane.name == "write":
-            return _deliver([job], [job.work(self._memory)])
+            return _deliver([job], [self._done(job)])
         job.budget = budget = Budget(self._time_limit, QUICK_WORK if lane.name == "quick" else MAX_WORK)
         if job.stopped:
             raise HTTPException(503, job.stopped)
         try:
             with budget:
-                return _deliver([job], [job.work(self._memory)])
+                return _deliver([job], [self._done(job)])
         except LimitError:
             if lane.name == "heavy" or budget.spent <= budget.work:
                 raise
         return self._submit(job, self._lanes["heavy"])
 
 
-async def run(request: Request, work: Callable[[Memory], T], lane: LaneName = "quick") -> T:
-    """`Scheduler.run`, for the application that has this request."""
-    scheduler: Scheduler = request.app.state.scheduler
-    return await scheduler.run(request, work, lane)
+def _time_limit() -> float:
+    text = os.environ.get("DISTGRAPH_TIME_LIMIT") or TIME_LIMIT
+    try:
+        return Budget(float(text)).seconds
+    except ValueError as error:
+        raise InputError(f"DISTGRAPH_TIME_LIMIT must be a number of seconds above 0, not {text!r}") from error
 
 
-async def _watch(request: Request, job: _Job) -> None:
+async def _watch(request: Request | None, job: _Job) -> None:
+    if request is None:
+        return
     with suppress(HTTPException):  # a body that nobody asked for has passed the limit
         while (await request.receive())["type"] != "http.disconnect":
             pass

@@ -1,0 +1,1 @@
+"""The memory as tools for an assistant, by the Model Context Protocol. It needs the extra `mcp`."""

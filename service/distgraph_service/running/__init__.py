@@ -1,0 +1,1 @@
+"""What a long-lived service needs, whichever protocol it speaks."""
