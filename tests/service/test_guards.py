@@ -105,7 +105,9 @@ def test_every_route_refuses_a_parameter_that_it_does_not_know(client, memory):
     memory.add_trees(["(a b)"], "q1")
     for path, methods in client.get("/openapi.json").json()["paths"].items():
         for method in methods:
-            response = client.request(method, path.replace("{id}", "q1") + "?nmae=x")
+            response = client.request(
+                method, path.replace("{id}", "q1").replace("{name}", "default") + "?nmae=x"
+            )
             assert (response.status_code, "nmae" in response.json()["detail"]) == (422, True), path
     assert [document.id for document in memory.documents()] == ["q1"]
 

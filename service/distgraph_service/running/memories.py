@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from distgraph import Memory
 from distgraph.options import DEFAULT_NAME
 
-MOST_OPEN = 200
+MOST_OPEN = 100
 IDLE = 300.0  # seconds
 
 

@@ -91,22 +91,21 @@ _ONE = TypeAdapter(NewDocument)
 _MANY = TypeAdapter(Annotated[list[NewDocument], Field(max_length=MAX_DOCUMENTS, fail_fast=True)])
 _SCHEMA = component("NewDocument", NewDocument.model_json_schema())
 _FILES = {"type": "array", "items": {"type": "string", "format": "binary"}}
-_BODY = documented_body(
-    json={"anyOf": [_SCHEMA, {"type": "array", "items": _SCHEMA}]},
-    form=component("Files", {"type": "object", "properties": {"file": _FILES}, "required": ["file"]}),
+_BODY = documented_body(json={"anyOf": [_SCHEMA, {"type": "array", "items": _SCHEMA}]})
+_FORM = documented_body(
+    form=component("Files", {"type": "object", "properties": {"file": _FILES}, "required": ["file"]})
 )
 
 
 @router.post("/ingest", openapi_extra=_BODY)
 async def ingest(request: Request, query: Annotated[IngestQuery, Query()]) -> Outcome | list[Outcome]:
-    """Learn a text, a JSON document or a list of them, or uploaded files.
+    """Learn a JSON document, or a list of them. If one of a list is malformed, none is learned.
 
     The body may also be one text or file as it stands, with its type: text/plain, text/markdown, text/csv and so on.
-    If one of a list is malformed, none is learned. If one file is, the others are, and the error lists them.
+    A form is taken as /upload takes it.
     """
     if media_type(request) == "multipart/form-data":
-        files, query = await _uploaded(request, query)
-        return await run(request, lambda memory: memory.ingest(*files, **query.reading()), "write")
+        return await upload(request, query)
     if media_type(request) not in ("application/json", *_FORMATS):
         raise HTTPException(
             415, "send text/plain or application/json, or upload files as multipart/form-data"
@@ -114,6 +113,13 @@ async def ingest(request: Request, query: Annotated[IngestQuery, Query()]) -> Ou
     body = await request.body()
     learn = _learn_json if media_type(request) == "application/json" else _learn_body
     return await run(request, lambda memory: learn(memory, request, body, query), "write")
+
+
+@router.post("/upload", openapi_extra=_FORM)
+async def upload(request: Request, query: Annotated[IngestQuery, Query()]) -> list[Outcome]:
+    """Learn the files of a form. If one is malformed, the others are learned, and the error lists them."""
+    files, query = await _uploaded(request, query)
+    return await run(request, lambda memory: memory.ingest(*files, **query.reading()), "write")
 
 
 async def _uploaded(request: Request, query: IngestQuery) -> tuple[list[Upload], IngestQuery]:
