@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 from distgraph.changes import Head
-from distgraph.errors import DamagedError
+from distgraph.errors import DamagedError, NotFoundError, StoreError
 from distgraph.stores.base import Announce, Store
 from distgraph_ingest.tree import MalformedTree
 
@@ -129,7 +129,10 @@ class Follower(Generic[S]):
 
         if not (saved := snapshot.load(path, None)):
             return False
-        changes = self._store.changes(saved.head)
+        try:
+            changes = self._store.changes(saved.head)
+        except (NotFoundError, StoreError):  # the whole memory may have been dropped
+            return False
         return not changes.from_scratch and not np.isin(saved.documents, changes.removed).any()
 
     def _loaded(self, path: Path | None) -> S | None:

@@ -7,6 +7,7 @@ from langchain_core.callbacks import AsyncCallbackManagerForRetrieverRun, Callba
 from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.runnables.config import run_in_executor
+from pydantic import ConfigDict
 
 from distgraph.errors import NotFoundError
 from distgraph.memory import Memory
@@ -20,6 +21,8 @@ class DistgraphRetriever(BaseRetriever):
 
     A call's `where` narrows the retriever's own, and never replaces it.
     """
+
+    model_config = ConfigDict(extra="forbid")  # a filter under another name must not be passed over
 
     memory: Memory
     k: int = 4
@@ -57,9 +60,9 @@ class DistgraphRetriever(BaseRetriever):
 
 
 def _document(found: Recalled) -> Document:
-    """Ours are the keys that win, where the document's own metadata has one of the same name."""
+    """The document's own metadata wins over a field of the same name, but `source` is always its id."""
     own = asdict(found)
     text, metadata = own.pop("text"), own.pop("metadata")
     return Document(
-        text, id=f"{found.document}:{found.position}", metadata={"source": found.document, **metadata, **own}
+        text, id=f"{found.document}:{found.position}", metadata=own | metadata | {"source": found.document}
     )

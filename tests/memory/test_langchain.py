@@ -42,5 +42,7 @@ async def test_a_call_narrows_the_filter(bees):
 
 def test_a_new_user_has_nothing_but_a_wrong_path_is_an_error(memory):
     assert DistgraphRetriever(memory=memory.named("new")).invoke("bees") == []
+    with pytest.raises(ValueError, match="filter"):
+        DistgraphRetriever(memory=memory, filter={"team": "y"})
     with pytest.raises(NotFoundError):
         DistgraphRetriever(memory=memory).invoke("bees")

@@ -78,6 +78,10 @@ async def test_remember_restart_recall_and_forget(connect, tmp_path):
             f"{first} names Orla Finch; is about Orla Finch",
         )
         assert (datetime.now(UTC) - datetime.fromisoformat(one["metadata"]["time"])).total_seconds() < 600
+        await call(client, "remember", text="I gave the spare key to Orla Finch today.", id=first)
+        assert (await call(client, "recall", question="today", where=["speaker=Ann"]))["results"][0][
+            "id"
+        ] == first
         (agent,) = (await call(client, "related", source="give", role="agent", limit=1))["results"]
         assert (agent["word"], agent["why"][0]["id"]) == ("ann", first)
         assert await call(client, "forget", ids=[first]) == {"forgotten": [first]}

@@ -205,6 +205,11 @@ def addressed(db: str, name: str) -> str:
     return f'{db} (memory "{name}")'
 
 
+def dropped(address: str) -> NotFoundError:
+    """The error for work that a drop overtook."""
+    return NotFoundError(f"{address} has just been dropped")
+
+
 def missing(ids: Sequence[str]) -> NotFoundError:
     """The error for ids that name no document."""
     return NotFoundError("no document has the id " + " or ".join(f'"{id}"' for id in ids[:10]))

@@ -37,7 +37,9 @@ def _origins() -> tuple[str, ...]:
             raise InputError(
                 f'DISTGRAPH_ALLOWED_ORIGINS has "{origin}"; name each in full, as in https://example.org'
             )
-    return tuple(origin.removesuffix("/") for origin in origins)
+    return tuple(
+        re.sub(r"^(https://.*):443$|^(http://.*):80$", r"\1\2", each.removesuffix("/")) for each in origins
+    )
 
 
 @dataclass(frozen=True)

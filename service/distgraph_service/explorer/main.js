@@ -1,6 +1,6 @@
 // Show the view that the address names. A view has a `title`, makes its `controls`, and can `answer` a query.
 
-import { current, go, link } from "./address.js";
+import { current, go, href, link } from "./address.js";
 import { fill, waiting } from "./dom.js";
 import { sweep } from "./drawing.js";
 import { restore } from "./forms.js";
@@ -72,6 +72,7 @@ addEventListener("drop", (event) => {
 });
 addEventListener("popstate", show);
 
+document.querySelector('a[href="./"]').href = href({});
 fill(nav, [...tabs.values()]);
 show();
 showStats();

@@ -1,5 +1,6 @@
-// The memory's size, in the page's header.
+// The memory's name and size, in the page's header.
 
+import { current } from "./address.js";
 import { get } from "./api.js";
 import { counted } from "./dom.js";
 
@@ -7,5 +8,7 @@ export async function showStats() {
   const stats = await get("stats").catch(() => null); // the view says what is wrong
   const sizes = stats ? [counted(stats.sentences, "sentence"), counted(stats.words, "word")] : [];
   if (stats) sizes.push(stats.phrases ? counted(stats.phrases, "phrase") : counted(stats.edges, "edge"));
-  document.querySelector("#stats").textContent = sizes.map((size) => size.replace(" ", "\u00a0")).join(" · ");
+  const { name } = current();
+  const parts = sizes.map((size) => size.replace(" ", "\u00a0"));
+  document.querySelector("#stats").textContent = [name && `memory “${name}”`, ...parts].filter(Boolean).join(" · ");
 }

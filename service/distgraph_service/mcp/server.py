@@ -21,10 +21,8 @@ from distgraph_service.running.scheduler import Scheduler
 
 NAME = "distgraph.name"  # the key of an HTTP request's scope that says which memory its address names
 
-_INSTRUCTIONS = (
-    "A long-term memory. Call recall before answering anything that may depend on earlier conversations or stored "
-    "documents, and remember for what should outlast this conversation."
-)
+_TO_READ = "A long-term memory. Call recall before answering anything that may depend on what it holds."
+_TO_WRITE = " Call remember for what should outlast this conversation."
 _log = logging.getLogger("distgraph.service")
 
 
@@ -78,7 +76,7 @@ def create_server(scheduler: Scheduler) -> Server[Any]:
     return Server(
         "distgraph",
         version=version("distgraph"),
-        instructions=_INSTRUCTIONS,
+        instructions=_TO_READ + _TO_WRITE * ("remember" in tools),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )

@@ -1,5 +1,6 @@
 """The tools. Each is its arguments, whose descriptions are what the assistant reads, and a call into the library."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar
 
@@ -37,13 +38,23 @@ class Remember(Tool):
     speaker: str | None = Field(None, description='Who said it, which is who "I" is in the text.')
     thread: str | None = Field(None, description="The same for all turns of one conversation.")
     time: str | None = Field(None, description="When it was said, in ISO 8601. By default, now.")
-    metadata: dict[str, Value] = Field({}, description="Anything else to filter by.")
-    id: str | None = Field(None, description="To correct something: its id. The old text is then forgotten.")
+    metadata: dict[str, Value] | None = Field(None, description="Anything else to filter by. It is flat.")
+    id: str | None = Field(
+        None,
+        description="To correct something: its exact id. The text is replaced; what else is not given stays.",
+    )
 
     def __call__(self, memory: Memory) -> dict[str, Any]:
         if not self.text.strip():  # which, with an id, would only forget
             raise InputError("the text is empty")
-        stated = self.metadata | self.model_dump(include={"speaker", "thread", "time"}, exclude_none=True)
+        title, kept = self.title, dict[str, Any]()
+        with suppress(NotFoundError):
+            if self.id is not None:
+                old = memory.document(self.id)
+                title, kept = title or old.title, old.metadata
+        stated = (self.metadata or {}) | self.model_dump(
+            include={"speaker", "thread", "time"}, exclude_none=True
+        )
         time = stated.setdefault("time", datetime.now(UTC).astimezone().isoformat(timespec="microseconds"))
         try:
             datetime.fromisoformat(str(time))
@@ -51,7 +62,7 @@ class Remember(Tool):
             raise InputError(
                 "the time must be in ISO 8601, such as 2024-05-31 or 2024-05-31T14:00"
             ) from error
-        outcome = memory.add(self.text, self.id, title=self.title, metadata=stated)
+        outcome = memory.add(self.text, self.id, title=title, metadata=kept | stated)
         return {"id": outcome.id, "status": outcome.status}
 
 
@@ -72,8 +83,8 @@ class Recall(Tool):
             return {
                 "results": list(map(_compact, memory.recall(self.question, self.limit, where=self.where)))
             }
-        except NotFoundError:  # nothing has been remembered yet
-            return {"results": []}
+        except NotFoundError as error:
+            return _nothing_yet(memory, error)
 
 
 class Forget(Tool):
@@ -105,8 +116,8 @@ class Related(Tool):
             best = memory.related(self.source, self.limit, role=self.role)
         except UnknownWordError as error:
             return {"results": [], "notes": [str(error)]}
-        except NotFoundError:
-            return {"results": []}
+        except NotFoundError as error:
+            return _nothing_yet(memory, error)
         results = []
         for each in best:
             parts = memory.explain(self.source, f"({each.word})", 1, role=self.role).parts
@@ -118,6 +129,13 @@ class Related(Tool):
 
 
 TOOLS: dict[str, type[Tool]] = {tool.__name__.lower(): tool for tool in (Remember, Recall, Forget, Related)}
+
+
+def _nothing_yet(memory: Memory, error: NotFoundError) -> dict[str, Any]:
+    """The first write creates a memory. Where there can be none, its path or name is likely wrong."""
+    if memory.read_only:
+        raise error
+    return {"results": []}
 
 
 def _compact(found: Recalled) -> dict[str, Any]:

@@ -44,7 +44,8 @@ class Warming:
         except DistgraphError as error:  # no user's text has a part in this
             _log.warning("not ready: %s", error)
         except Exception as error:
-            log_fault("warming up", error)
+            if threading.main_thread().is_alive():  # or else the process is ending
+                log_fault("warming up", error)
 
     def _compile(self) -> None:
         with Memory(":memory:") as scratch:

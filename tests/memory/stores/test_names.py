@@ -1,7 +1,8 @@
 """Memories at one place share nothing, and a dropped one leaves nothing."""
 
 import uuid
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +14,10 @@ from tests import oracle
 from tests.support import A, B
 
 WORDS = ["mill", "hill", "milk", "silk"]
+
+
+def files(folder):
+    return {path for path in folder.rglob("*") if path.is_file()}
 
 
 def answers(memory):
@@ -62,13 +67,13 @@ def test_in_a_file_a_name_is_no_path_and_goes_with_its_memory(tmp_path, monkeypa
             memory.recall("bread")
         assert not list(folder.iterdir())
         other.add(B)
-        before = set(tmp_path.rglob("*"))
+        before = files(tmp_path)
         memory.add(A)
         assert memory.recall("bread") and memory.related("bread")
-        assert {path.parent for path in set(tmp_path.rglob("*")) - before} == {folder / "m.db-memories"}
+        assert {path.parents[1] for path in files(tmp_path) - before} == {folder / "m.db-memories"}
         assert memories(folder / "m.db") == sorted([name, "other"])
         memory.drop()
-        assert set(tmp_path.rglob("*")) == before
+        assert files(tmp_path) == before
         with pytest.raises(NotFoundError):
             memory.drop()
         memory.add(B)
@@ -108,3 +113,18 @@ def test_on_neo4j_a_stopped_drop_shows_no_part_and_the_next_leaves_nothing(neo4j
         memory.drop()
         assert memory._store.connection.run("MATCH (n {memory: $memory}) RETURN count(n)")[0][0] == 0
         assert (memory.name in memories(neo4j_uri), list(saved.parent.glob(f"{saved.name}*"))) == (False, [])
+
+
+def test_after_a_drop_among_writers_a_memory_is_whole_and_listed_or_else_gone(tmp_path):
+    def write(number):
+        with Memory(db, name="busy") as memory, suppress(NotFoundError):
+            memory.drop() if number % 5 == 4 else memory.add_trees([f"(a w{number})"])
+            memory.documents()
+
+    for round in range(15):
+        db = tmp_path / f"{round}.db"
+        with ThreadPoolExecutor(4) as threads:
+            list(threads.map(write, range(20)))
+        with Memory(db, name="busy") as memory:
+            assert memories(db) == ["busy"] * bool(memory._store.head())
+            assert not memories(db) or memory.check()

@@ -104,7 +104,7 @@ def format_version(db: sqlite3.Connection, address: str) -> int:
     if db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID:
         check_format(address, version := db.execute("PRAGMA user_version").fetchone()[0])
         return int(version)
-    if db.execute("SELECT 1 FROM sqlite_master WHERE name != 'sqlite_sequence'").fetchone():
+    if db.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise not_ours(address, "it is another program's SQLite database")
     return 0
 

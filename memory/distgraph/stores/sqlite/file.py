@@ -8,14 +8,16 @@ import os
 import random
 import sqlite3
 import stat
+import sys
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from distgraph.errors import DamagedError, StoreError
+from distgraph.stores.base import dropped
 from distgraph.stores.sqlite.database import Work, format_version, not_ours, translated
 
 T = TypeVar("T")
@@ -35,6 +37,7 @@ class SqliteFile:
     def __init__(self, address: str) -> None:
         self.address = address
         self._file = os.path.realpath(Path(address).expanduser())
+        self._folder = os.path.dirname(self._file)  # noqa: PTH120
         self.path: Path | None = Path(self._file)
         self._log, self._index = f"{self._file}-wal", f"{self._file}-shm"
         self._writing = threading.Lock()  # threads queue here, which is quicker than SQLite's sleeps
@@ -55,7 +58,7 @@ class SqliteFile:
 
     def read(self, work: Work[T]) -> T:
         self._check_file()
-        with translated(self.address):
+        with self._in_use():
             if os.name == "posix" and not self._may_write():
                 with self._visiting:
                     return _retried(lambda: self._read_as_guest(work), _may_pass, READER_PATIENCE)
@@ -69,7 +72,7 @@ class SqliteFile:
         if not self._may_write():  # SQLite would find out only after it had made its side files
             raise StoreError(f"cannot write {self.address}: this user may not write it, or its folder")
         opening = ("PRAGMA secure_delete = ON", "BEGIN IMMEDIATE")
-        with self._writing, translated(self.address):
+        with self._writing, self._in_use(create):
             if not create:
                 with self._connection(*opening) as db:
                     if _is_prepared(db):
@@ -77,6 +80,14 @@ class SqliteFile:
             self._prepare()  # it is new, or of format 1, or another program has rewritten it
             with self._connection(*opening) as db:
                 return self._committed(db, work)
+
+    @contextmanager
+    def _in_use(self, create: bool = False) -> Iterator[None]:
+        """Keep the file from being deleted, and translate SQLite's errors."""
+        with _locked(self._folder), translated(self.address):
+            if not (create or self._status(self._file)):
+                raise dropped(self.address)
+            yield
 
     def _committed(self, db: sqlite3.Connection, work: Work[T]) -> T:
         result = self._checked(db, work)
@@ -88,7 +99,11 @@ class SqliteFile:
     def empty_log(self) -> bool:
         deadline = time.monotonic() + READER_PATIENCE
         while self._size(self._log):
-            with suppress(sqlite3.OperationalError), closing(self._open("mode=rw")) as db:
+            with (
+                _locked(self._folder),
+                suppress(sqlite3.OperationalError),
+                closing(self._open("mode=rw")) as db,
+            ):
                 if _emptied(db):
                     break
             if time.monotonic() > deadline:
@@ -97,8 +112,10 @@ class SqliteFile:
         return True
 
     def delete(self) -> None:
-        for name in (self._log, self._index, self._file):
-            Path(name).unlink(missing_ok=True)
+        """Wait until nobody has the file open: they would share their log with a new file of this name."""
+        with _locked(self._folder, is_alone=True):
+            for name in (self._log, self._index, self._file):
+                Path(name).unlink(missing_ok=True)
 
     def close(self) -> None:
         """No connection outlives a call."""
@@ -210,8 +227,9 @@ class SqliteFile:
             raise StoreError(f"cannot open {self.address}: this user may not read it")
 
     def _may_write(self) -> bool:
-        folder = os.path.dirname(self._file)  # noqa: PTH120 (Path is slower, and queries pass here)
-        return os.access(folder, os.W_OK) and (not self._status(self._file) or os.access(self._file, os.W_OK))
+        return os.access(self._folder, os.W_OK) and (
+            not self._status(self._file) or os.access(self._file, os.W_OK)
+        )
 
     def _has_log(self) -> bool:
         log = self._status(self._log)
@@ -227,6 +245,20 @@ class SqliteFile:
             return None
         except OSError as error:
             raise StoreError(f"cannot open {self.address}: {error.strerror}") from error
+
+
+@contextmanager
+def _locked(folder: str, is_alone: bool = False) -> Iterator[None]:
+    """Lock a folder, as a lock on the file would undo SQLite's own. Windows deletes no open file, and needs none."""
+    with ExitStack() as held:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):  # some file systems have no such locks
+                held.callback(os.close, handle := os.open(folder, os.O_RDONLY))
+                fcntl.flock(handle, fcntl.LOCK_EX if is_alone else fcntl.LOCK_SH)
+                held.callback(fcntl.flock, handle, fcntl.LOCK_UN)  # a forked child may have a copy
+        yield
 
 
 def _is_prepared(db: sqlite3.Connection) -> bool:

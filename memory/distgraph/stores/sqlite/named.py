@@ -1,61 +1,61 @@
-"""The named memories beside a file. Each has its own in one folder, called by a hash so that no name is a path."""
+"""The named memories beside a file. Each has a file of its own, called by a hash so that no name is a path."""
 
 import os
+import sqlite3
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 
-from distgraph.errors import StoreError
+from distgraph.errors import NotFoundError, StoreError
 from distgraph.stores.base import addressed
 from distgraph.stores.sqlite.database import T, Work
 from distgraph.stores.sqlite.file import SqliteFile
 
-_LABEL = ".name"  # of the file that holds a memory's name
-
 
 class NamedFile(SqliteFile):
-    """A `Database` for one name."""
+    """A `Database` for one name, which it holds in the table `label`."""
 
     def __init__(self, db: str, name: str) -> None:
-        super().__init__(str(_folder(db) / f"{_hashed(name)}.db"))
-        self.address, self._db, self._name = addressed(db, name), db, name
-        self._label = _folder(db) / f"{_hashed(name)}{_LABEL}"
+        # A drop waits for all who use a folder, so the files are spread over many.
+        hashed = blake2b(name.encode(), digest_size=16).hexdigest()
+        super().__init__(str(_folder(db) / hashed[:2] / f"{hashed[2:]}.db"))
+        self._main, self._name = Path(db).expanduser(), name
+        self.address = addressed(db, name)
 
     def write(self, work: Work[T], create: bool = False) -> T:
-        """The label comes first, so that every memory is listed."""
-        if create:
-            main = Path(self._db).expanduser()
-            try:
-                is_private = main.exists() and not main.stat().st_mode & 0o044
-                self._label.parent.mkdir(0o700 if is_private else 0o777, exist_ok=True)
-                with os.fdopen(os.open(self._label, os.O_WRONLY | os.O_CREAT, 0o666), "wb") as label:
-                    label.write(
-                        self._name.encode()
-                    )  # never cut short, as another writer may be doing the same
-                    label.flush()
-                    os.fsync(label.fileno())
-            except OSError as error:
-                raise StoreError(f"cannot create {self.address}: {error.strerror}") from error
-        return super().write(work, create)
+        """The label shares the first transaction, so that every memory is listed."""
 
-    def delete(self) -> None:
-        super().delete()
-        self._label.unlink(missing_ok=True)
+        def labelled(db: sqlite3.Connection) -> T:
+            result = work(db)
+            db.execute("CREATE TABLE IF NOT EXISTS label (name TEXT PRIMARY KEY) WITHOUT ROWID")
+            db.execute("INSERT OR IGNORE INTO label VALUES (?)", [self._name])
+            return result
+
+        if not create:
+            return super().write(work)
+        try:
+            is_private = self._main.exists() and not self._main.stat().st_mode & 0o044
+            Path(self._folder).parent.mkdir(0o700 if is_private else 0o777, exist_ok=True)
+            Path(self._folder).mkdir(exist_ok=True)
+        except OSError as error:
+            raise StoreError(f"cannot create {self.address}: {error.strerror}") from error
+        return super().write(labelled, create)
 
 
 def names(db: str) -> list[str]:
     """Those that have been written to, and not dropped."""
     found = []
-    for label in _folder(db).glob(f"*{_LABEL}"):
-        with suppress(OSError):  # it has just been dropped
-            if _hashed(name := label.read_bytes().decode(errors="replace")) == label.stem:
-                found.append(name)
+    for path in _folder(db).glob("*/*.db"):
+        with suppress(NotFoundError):  # it has just been dropped
+            found += SqliteFile(str(path)).read(_label)
     return found
+
+
+def _label(db: sqlite3.Connection) -> list[str]:
+    """A file that is just being created has none."""
+    is_there = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'label'").fetchone()
+    return [name for (name,) in db.execute("SELECT name FROM label")] if is_there else []
 
 
 def _folder(db: str) -> Path:
     return Path(f"{os.path.realpath(Path(db).expanduser())}-memories")
-
-
-def _hashed(name: str) -> str:
-    return blake2b(name.encode(), digest_size=16).hexdigest()

@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from distgraph.changes import Changes, Head
-from distgraph.errors import DamagedError, StoreError
+from distgraph.errors import DamagedError, NotFoundError, StoreError
 from distgraph.results.documents import Outcome
 from distgraph.settings import check_settings
 from distgraph.stores import base
@@ -113,25 +113,14 @@ class SqliteStore:
         self._write(work)
 
     def drop(self) -> bool:
-        def empty(db: sqlite3.Connection) -> None:
-            """So that its pages are overwritten, and a writer that has the file open fails and is not lost."""
-            for (table,) in db.execute(
-                "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-            ).fetchall():
-                db.execute(f'DROP TABLE "{table}"')
-            db.execute("PRAGMA application_id = 0")
-
-        try:
-            if was_there := self._database.exists():
+        was_there = self._database.exists()
+        with suppress(DamagedError, NotFoundError):
+            if was_there:
                 self._database.read(self._version)  # which refuses another program's file
-                self._database.write(empty)
-                self._database.empty_log()
-        except DamagedError:
-            was_there = True  # it is deleted all the same
         try:
+            self._database.delete()
             if self._database.path:
                 base.delete_beside(Path(f"{self._database.path}-arrays"))
-            self._database.delete()
         except OSError as error:
             raise StoreError(f"cannot delete {self.address}: {error.strerror}") from error
         return was_there
@@ -231,7 +220,7 @@ class SqliteStore:
 
         def in_its_format(db: sqlite3.Connection) -> T:
             if not (layout := _LAYOUTS.get(self._version(db))):
-                raise StoreError(f"{self.address} has been deleted")
+                raise base.dropped(self.address)
             try:
                 return work(db, layout)
             except (TypeError, AttributeError) as error:  # SQLite lets any column hold any type
@@ -250,6 +239,8 @@ class SqliteStore:
                 tables.install(db)
                 log.install(db, settings)
                 db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            elif not version:
+                raise base.dropped(self.address)
             if version != FORMAT_VERSION:
                 db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             return work(db)

@@ -1,4 +1,5 @@
 import asyncio
+import signal
 from importlib.util import find_spec
 
 import click
@@ -26,6 +27,7 @@ def command(memory: Memory) -> None:
     from distgraph_service.running.scheduler import Scheduler
     from distgraph_service.running.warming import Warming
 
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or a thread that reads the input would keep us waiting
     start_logging(memory)
     Warming(memory, lambda own: own.recall("the")).start()
     asyncio.run(over_stdio(create_server(Scheduler(memory))))
