@@ -57,7 +57,6 @@ class SqliteFile:
         return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
     def read(self, work: Work[T]) -> T:
-        self._check_file()
         with self._in_use():
             if os.name == "posix" and not self._may_write():
                 with self._visiting:
@@ -66,13 +65,12 @@ class SqliteFile:
                 return self._checked(db, work)
 
     def write(self, work: Work[T], create: bool = False) -> T:
-        self._check_file()
         if not (folder := Path(self._file).parent).is_dir():
             raise StoreError(f"cannot create {self.address}: there is no folder {folder}")
-        if not self._may_write():  # SQLite would find out only after it had made its side files
-            raise StoreError(f"cannot write {self.address}: this user may not write it, or its folder")
         opening = ("PRAGMA secure_delete = ON", "BEGIN IMMEDIATE")
         with self._writing, self._in_use(create):
+            if not self._may_write():  # SQLite would find out only after it had made its side files
+                raise StoreError(f"cannot write {self.address}: this user may not write it, or its folder")
             if not create:
                 with self._connection(*opening) as db:
                     if _is_prepared(db):
@@ -85,6 +83,7 @@ class SqliteFile:
     def _in_use(self, create: bool = False) -> Iterator[None]:
         """Keep the file from being deleted, and translate SQLite's errors."""
         with _locked(self._folder), translated(self.address):
+            self._check_file()
             if not (create or self._status(self._file)):
                 raise dropped(self.address)
             yield
