@@ -17,6 +17,9 @@ SURE = 8.0  # the rarity of a name that leaves no doubt
 _SUREST = 13.0  # the most rarity that a name counts with
 _DATE_ALONE = 0.25  # what a date counts in a passage with none of the question's words
 _FULL = 15  # terms: where the usual passage has fewer, it takes fewer not to be brief
+_LONG = (
+    12  # words: from here on a name counts less in what a question is about, and at twice as many not at all
+)
 _REPEAT = 0.7  # the power of how often the question has a word
 _DAYS_LATE, _DAYS_EARLY = 7, 2  # over which a date fades: people tell of a day mostly after it
 
@@ -79,10 +82,11 @@ class Matcher:
 
     @property
     def focus(self) -> float:
-        """From 0 for a question about a topic, to 1 for one that names somebody or something."""
+        """From 0 for a question about a topic, to 1 for one that names somebody or something, and is not long."""
         names = [self._rarity(*run) for run in self.question.names if run != (0, 1)]
         names += [weight for weight, _ in self.subjects.values()]
-        return max(min(max(names, default=0) / SURE, 1) ** 2, float(self._is_speaker.any()))
+        sureness = max(min(max(names, default=0) / SURE, 1) ** 2, float(self._is_speaker.any()))
+        return sureness * min(max(2 - sum(word.times > 0 for word in self.question.words) / _LONG, 0), 1)
 
     def candidates(self, size: int) -> Ids:
         """The best by their own words and time, those that the question names, and their neighbours; in order."""

@@ -337,6 +337,7 @@ class _Asked:
             self.subjects.values()
         )
         focus = 1 if self.speakers else min(max(names, default=0) / 8, 1) ** 2
+        focus *= min(max(2 - sum(word.times > 0 for word in self.weights) / 12, 0), 1)
         if not (share := W.likeness * (1 - focus) * min(len(scores) / 100, 1) ** 2):
             return scores
         best, mixed = ranked(scores)[:100], {}
