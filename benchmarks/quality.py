@@ -3,7 +3,7 @@
     python -m benchmarks.quality CORPUS.db RATINGS_FOLDER
 
 It runs on the memory's whole text and on every tenth paragraph of it. A row counts if its two sides differ and
-each of its words occurs 5 times. The constants of `association` were chosen on half A of each file. Baselines are
+each of its words occurs 5 times. Most constants of `association` were chosen on half A. Baselines are
 cached; training the tuned word2vec on 7 million words takes about seven minutes.
 """
 
