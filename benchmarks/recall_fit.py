@@ -3,8 +3,8 @@
     python -m benchmarks.recall_fit [--draws 400]
 
 Each draw scales every constant of START by chance, and is scored on every collection. A fit is the mean of the best
-tenth of the draws. For each collection, the best are picked by the other collections alone. `distgraph/recall/weights.py`
-holds a fit to all of them. It takes about ten minutes on two cores.
+tenth of the draws. For each collection, the best are picked by the other collections alone.
+`distgraph/recall/weights.py` holds a fit to all of them. It takes about ten minutes on two cores.
 """
 
 import argparse
