@@ -36,7 +36,7 @@ class DistgraphRetriever(BaseRetriever):
         k: int | None = None,
         where: Any = None,
     ) -> list[Document]:
-        conditions = [*read_filter(self.where), *read_filter(where)]
+        conditions: list[Any] = [*read_filter(self.where), *read_filter(where)]
         try:
             return list(
                 map(_document, self.memory.recall(query, self.k if k is None else k, where=conditions))

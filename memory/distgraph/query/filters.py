@@ -13,7 +13,7 @@ from distgraph.errors import InputError
 from distgraph_ingest.document import Header
 from distgraph_ingest.errors import excerpt
 
-Where = str | Iterable["str | Condition"] | Mapping[str, Any]
+Where = str | Iterable[str] | Mapping[str, Any]
 
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -117,7 +117,7 @@ def matches(header: Header, conditions: list[Condition], strictly: bool = False)
 
 
 def _condition(text: object) -> Condition:
-    if isinstance(text, Condition):
+    if isinstance(text, Condition):  # filters that have been read may be joined
         return text
     found = _CONDITION.fullmatch(text) if isinstance(text, str) else None
     if not found or not found[1].strip() or not (value := found[3].strip()):

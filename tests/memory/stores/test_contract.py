@@ -251,7 +251,7 @@ def test_memories_keep_apart(store, reopen):
 @pytest.mark.parametrize(
     ("db", "name", "message"),
     [
-        ("memory.db", "novels", "is a file"),
+        (":memory:", "novels", "has no name"),
         ("postgres://user:secret@127.0.0.1/db", None, "postgres:// address"),
         ("bolt://user:secret@127.0.0.1", None, "NEO4J_PASSWORD"),
         ("bolt://127.0.0.1/novels", None, "NEO4J_DATABASE"),

@@ -14,7 +14,8 @@ def command(names: tuple[str, ...], name: str | None, db: str | None) -> dict[st
     """Erase a whole memory, its name included. The name must be given here, even if it is "default".
 
     \b
-    distgraph drop ann
+    distgraph ingest examples/corpus --name trial
+    distgraph drop trial
     """
     if len(given := {*names, name} - {None}) != 1:
         raise click.UsageError("name one memory to drop")
