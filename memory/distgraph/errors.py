@@ -66,6 +66,6 @@ class UnknownWordError(NotFoundError):
 
 
 def require_scipy(job: str) -> None:
-    """Few jobs need SciPy, which is a sixth of a whole install."""
+    """Few jobs need SciPy, which takes over 100 MB."""
     if "scipy" not in sys.modules and not find_spec("scipy"):
         raise InputError(f'{job} needs SciPy: install distgraph with its "scipy" extra')
