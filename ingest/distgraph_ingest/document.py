@@ -36,11 +36,15 @@ class Passage(NamedTuple):
         """How many sentences it has. Text that is not parsed, such as code, counts as one with no tree."""
         return self.trees.count("\n") + 1
 
+    def sentence_spans(self) -> list[tuple[int, int]]:
+        """Where each sentence starts and ends in `text`."""
+        bounds = list(map(int, self.spans.split())) or [0, len(self.text)]
+        return list(zip(bounds[::2], bounds[1::2], strict=True))
+
     def sentences(self) -> list[Sentence]:
         """Its sentences, each on one line."""
-        bounds = list(map(int, self.spans.split())) or [0, len(self.text)]
-        spans = zip(bounds[::2], bounds[1::2], self.trees.split("\n"), strict=True)
-        return [Sentence(self.line, _unwrapped(self.text[start:end]), tree) for start, end, tree in spans]
+        spans = zip(self.sentence_spans(), self.trees.split("\n"), strict=True)
+        return [Sentence(self.line, _unwrapped(self.text[start:end]), tree) for (start, end), tree in spans]
 
 
 def _unwrapped(text: str) -> str:

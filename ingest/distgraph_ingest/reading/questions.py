@@ -1,5 +1,6 @@
 """Read a file of questions and their evidence."""
 
+from collections.abc import Callable
 from typing import Any
 
 from distgraph_ingest.errors import InputError, place
@@ -7,6 +8,11 @@ from distgraph_ingest.reading.files import File, check_encoding, decoded, origin
 from distgraph_ingest.reading.json_rows import json_rows
 from distgraph_ingest.reading.pairs import held
 from distgraph_ingest.reading.tables import read_rows
+
+
+def is_of_questions(has: Callable[[str], bool]) -> bool:
+    """Whether a table holds questions, and not ratings, by which columns it `has`."""
+    return has("evidence") or (has("question") and not has("source"))
 
 
 def read_questions(file: File, encoding: str = "utf-8") -> list[tuple[str, dict[str, Any]]] | None:
@@ -19,9 +25,7 @@ def read_questions(file: File, encoding: str = "utf-8") -> list[tuple[str, dict[
     if not text.strip():
         return None
     heads, rows = read_rows([text], origin, ["question", "evidence"])
-    if heads.column("evidence") is None and (
-        heads.column("question") is None or heads.column("source") is not None
-    ):
+    if not is_of_questions(lambda name: heads.column(name) is not None):
         return None
     found = []
     for row in rows:

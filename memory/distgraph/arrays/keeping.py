@@ -45,6 +45,5 @@ class Kind(NamedTuple, Generic[S]):
 def layout_of(patterns: str, *facts: object) -> str:
     """A name that changes with the code that counts some arrays, and with whatever else decides their meaning."""
     files = sorted(path for pattern in patterns.split() for path in _PACKAGE.glob(pattern))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files) + repr(facts).encode()).hexdigest()[
-        :16
-    ]
+    code = b"".join(path.read_bytes() for path in files)
+    return hashlib.sha256(code + repr(facts).encode()).hexdigest()[:16]

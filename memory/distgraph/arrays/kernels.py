@@ -1,34 +1,21 @@
 """The one way in which kernels are compiled."""
 
-import hashlib
 import os
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
 from numba.extending import intrinsic
 
+from distgraph.arrays.keeping import layout_of
 from distgraph.arrays.types import Values
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_PACKAGE = Path(__file__).parents[1]
-
-
-def _digest() -> str:
-    """Of every file that a kernel could take code or constants from."""
-    files = sorted(
-        path
-        for folder in ("arrays", "measures", "recall", "views")
-        for path in _PACKAGE.glob(f"{folder}/**/*.py")
-    )
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
-
-
-_SOURCES = _digest()
+# Every file that a kernel could take code or constants from.
+_SOURCES = layout_of("arrays/**/*.py measures/**/*.py recall/**/*.py views/**/*.py")
 
 
 def borrowing(function: F) -> F:

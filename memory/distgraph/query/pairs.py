@@ -102,11 +102,10 @@ def answer(
             ):
                 _record(result, measured)
     except CutShortError as error:
-        unanswered = len(asked) - len(results)
-        results += [
+        unread = [
             _unscored(reader, question, _UNREAD, _UNREAD, options) for question in asked[len(results) :]
         ]
-        unread = results[len(results) - unanswered :] if unanswered else []
+        results += unread
         for result in [*(result for _, result in waiting), *unread]:
             if result.score is None:
                 result.cut_short = str(error)

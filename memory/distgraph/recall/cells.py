@@ -64,8 +64,7 @@ def spans(passage: Passage) -> list[tuple[int, int]]:
     """Those of its sentences; of a table or a block of code, those of its lines."""
     if passage.kind in _OF_LINES:
         return [line.span(1) for line in _LINE.finditer(passage.text)] or [(0, len(passage.text))]
-    bounds = list(map(int, passage.spans.split())) or [0, len(passage.text)]
-    return list(zip(bounds[::2], bounds[1::2], strict=True))
+    return passage.sentence_spans()
 
 
 class CellMaker:
@@ -229,8 +228,7 @@ def _segments_of_trees(passages: Sequence[Passage], segments: _Segments) -> Inte
     ):
         if passage.kind in _OF_LINES:
             starts = [start for start, _ in spans(passage)]
-            own = map(int, passage.spans.split()[::2] or ["0"])
-            found += [first + max(bisect(starts, start) - 1, 0) for start in own]
+            found += [first + max(bisect(starts, start) - 1, 0) for start, _ in passage.sentence_spans()]
         else:
             found += range(first, first + passage.size)
     return np.array(found)

@@ -109,9 +109,14 @@ def _read(rows: Any) -> list[Rated]:
     return [_row(row, number) for number, row in enumerate(rows, 1)]
 
 
+def by_column(row: Mapping[Any, Any]) -> dict[str, Any]:
+    """A row's values, whatever the case of its keys and the spaces around them."""
+    return {str(key).strip().lower(): value for key, value in row.items()}
+
+
 def _row(row: Any, number: int) -> Rated:
     if isinstance(row, Mapping):
-        values = {str(key).strip().lower(): value for key, value in row.items()}
+        values = by_column(row)
     else:
         values = dict(zip(_FIELDS, row, strict=False)) if isinstance(row, list | tuple) else {}
     if missing := [name for name in _FIELDS[:3] if values.get(name) is None]:

@@ -9,6 +9,8 @@ from typing import Any
 
 from distgraph.errors import InputError
 from distgraph.results.recalled import RecallEvaluation
+from distgraph.tabular.evaluation import by_column
+from distgraph_ingest.reading.questions import is_of_questions
 
 _PADDING = re.compile(r"""^[\s'"]*(\./)?|(\.0)?[\s'"]*$""")
 
@@ -16,8 +18,7 @@ _PADDING = re.compile(r"""^[\s'"]*(\./)?|(\.0)?[\s'"]*$""")
 def are_questions(rows: Any) -> bool:
     """Whether rows that were given to `evaluate` are questions, and not ratings."""
     first = rows[0] if isinstance(rows, Sequence) and rows else None
-    keys = {str(key).strip().lower() for key in first} if isinstance(first, Mapping) else set()
-    return "evidence" in keys or ("question" in keys and "source" not in keys)
+    return isinstance(first, Mapping) and is_of_questions(lambda name: name in by_column(first))
 
 
 def evaluate_questions(
@@ -53,9 +54,7 @@ def judged(answers: Sequence[tuple[Sequence[str], Collection[str]]], limit: int)
 
 
 def _question(where: str, row: Any, endings: Mapping[str, list[str]]) -> tuple[str, set[str]]:
-    values = (
-        {str(key).strip().lower(): value for key, value in row.items()} if isinstance(row, Mapping) else {}
-    )
+    values = by_column(row) if isinstance(row, Mapping) else {}
     question, evidence = values.get("question"), values.get("evidence")
     if isinstance(evidence, str | int | float):  # one cell, which may hold a list as Python prints it
         evidence = [evidence] if str(evidence) in endings else re.split(r"[;,|\n]", str(evidence).strip("[]"))
@@ -64,7 +63,8 @@ def _question(where: str, row: Any, endings: Mapping[str, list[str]]) -> tuple[s
     if not (isinstance(question, str) and question.strip() and names):
         raise InputError(f"{where} needs a question, and as its evidence the ids of some documents")
     for name in names:
-        if (found := endings.get(name, [])) != [name] and name not in found and len(found) != 1:
+        found = endings.get(name, [])
+        if name not in found and len(found) != 1:
             cause = (
                 f"the end of {len(found)} ids; give more of it"
                 if found

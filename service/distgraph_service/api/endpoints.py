@@ -14,11 +14,11 @@ from starlette.routing import request_response
 from distgraph import InputError, Memory
 from distgraph_service.api.failures import RESPONSES
 from distgraph_service.api.requests import Strict
+from distgraph_service.running.memories import NAME_KEY
 from distgraph_service.running.scheduler import LaneName, Scheduler
 
 T = TypeVar("T")
 
-_NAME = "distgraph.name"
 _NAME_PARAMETER = {
     "name": "name",
     "in": "query",
@@ -56,7 +56,7 @@ class Endpoint(APIRoute):
         async def handle(request: Request) -> Response:
             given = parameters(request, lists)
             if self.takes_a_name:
-                request.scope[_NAME] = given.pop("name", None)
+                request.scope[NAME_KEY] = given.pop("name", None)
             try:
                 query = shape.model_validate(given)
             except ValidationError as error:
@@ -82,7 +82,7 @@ def new_router(tag: str, takes_a_name: bool = True) -> APIRouter:
 async def run(request: Request, work: Callable[[Memory], T], lane: LaneName = "quick") -> T:
     """Call `work` in a thread, with the memory that a request names."""
     scheduler: Scheduler = request.app.state.scheduler
-    return await scheduler.run(work, lane, request.scope.get(_NAME), request)
+    return await scheduler.run(work, lane, request.scope.get(NAME_KEY), request)
 
 
 def parameters(request: Request, lists: set[str]) -> dict[str, Any]:

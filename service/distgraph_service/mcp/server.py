@@ -17,9 +17,8 @@ from starlette.types import Receive, Scope, Send
 from distgraph import CutShortError, DistgraphError, ParserError, StoreError
 from distgraph_service.mcp.tools import TOOLS
 from distgraph_service.running.log import log_fault
+from distgraph_service.running.memories import NAME_KEY
 from distgraph_service.running.scheduler import Scheduler
-
-NAME = "distgraph.name"  # the key of an HTTP request's scope that says which memory its address names
 
 _TO_READ = "A long-term memory. Call recall before answering anything that may depend on what it holds."
 _TO_WRITE = " Call remember for what should outlast this conversation."
@@ -55,7 +54,7 @@ def create_server(scheduler: Scheduler) -> Server[Any]:
             return _refusal(
                 "this memory is read-only" if call.name in TOOLS else f"the tools are {', '.join(tools)}"
             )
-        name = context.request.scope[NAME] if context.request else None
+        name = context.request.scope[NAME_KEY] if context.request else None
         try:
             work = tool.model_validate(call.arguments or {})
             result = await scheduler.run(work, "write" if tool.writes else "quick", name)

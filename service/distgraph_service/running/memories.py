@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from distgraph import Memory
 from distgraph.options import DEFAULT_NAME
 
+NAME_KEY = "distgraph.name"  # in an HTTP request's scope: which memory its address names
 MOST_OPEN = 100
 IDLE = 300.0  # seconds
 

@@ -119,8 +119,8 @@ class SqliteStore:
                 self._database.read(self._version)  # which refuses another program's file
         try:
             self._database.delete()
-            if self._database.path:
-                base.delete_beside(Path(f"{self._database.path}-arrays"))
+            if path := self._arrays_path():
+                base.delete_beside(path)
         except OSError as error:
             raise StoreError(f"cannot delete {self.address}: {error.strerror}") from error
         return was_there
@@ -206,6 +206,9 @@ class SqliteStore:
         )
 
     def cache_path(self, head: Head) -> Path | None:
+        return self._arrays_path()
+
+    def _arrays_path(self) -> Path | None:
         return self._database.path and Path(f"{self._database.path}-arrays")
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ from starlette.types import Receive, Scope, Send
 
 from distgraph import InputError
 from distgraph_service.api.endpoints import parameters
+from distgraph_service.running.memories import NAME_KEY
 
 router = APIRouter(include_in_schema=False)
 
@@ -26,7 +27,7 @@ class _Mcp:
             raise InputError(f"{min(given)} is not a parameter; only name is")
         with state.scheduler.memories.using(name):  # so that a bad name fails on connecting
             state.mcp = getattr(state, "mcp", None) or server.create_server(state.scheduler)
-        scope[server.NAME] = name
+        scope[NAME_KEY] = name
         await server.over_http(state.mcp, scope, receive, send)
 
 
