@@ -11,6 +11,7 @@ from distgraph.arrays.types import Floats
 from distgraph.errors import InputError
 from distgraph.results.scores import Evaluation, Relatedness
 from distgraph.tabular.scoring import row_pair
+from distgraph.tabular.spreadsheet import by_column
 from distgraph_ingest.errors import place
 from distgraph_ingest.reading.pairs import Table
 
@@ -107,11 +108,6 @@ def _read(rows: Any) -> list[Rated]:
     if isinstance(rows, str | bytes) or not isinstance(rows, Iterable):
         raise InputError(f"ratings must be rows with a source, a target and a score, not {rows!r:.80}")
     return [_row(row, number) for number, row in enumerate(rows, 1)]
-
-
-def by_column(row: Mapping[Any, Any]) -> dict[str, Any]:
-    """A row's values, whatever the case of its keys and the spaces around them."""
-    return {str(key).strip().lower(): value for key, value in row.items()}
 
 
 def _row(row: Any, number: int) -> Rated:

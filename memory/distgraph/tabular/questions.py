@@ -9,7 +9,7 @@ from typing import Any
 
 from distgraph.errors import InputError
 from distgraph.results.recalled import RecallEvaluation
-from distgraph.tabular.evaluation import by_column
+from distgraph.tabular.spreadsheet import by_column
 from distgraph_ingest.reading.questions import is_of_questions
 
 _PADDING = re.compile(r"""^[\s'"]*(\./)?|(\.0)?[\s'"]*$""")

@@ -1,8 +1,8 @@
-"""Write tables that a spreadsheet opens as they are meant."""
+"""Write tables that a spreadsheet opens as they are meant, and read rows as people head them."""
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
 
 _FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
@@ -20,3 +20,8 @@ def _cell(value: Any) -> Any:
     if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
         return f"'{value}"
     return value
+
+
+def by_column(row: Mapping[Any, Any]) -> dict[str, Any]:
+    """A row's values, whatever the case of its keys and the spaces around them."""
+    return {str(key).strip().lower(): value for key, value in row.items()}
