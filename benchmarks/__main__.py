@@ -11,11 +11,11 @@ from pathlib import Path
 from benchmarks import doors, ingest, library, markup
 from benchmarks.timing import command, duration, heading, rated_pairs, row, spread, timed
 from distgraph import Memory
-from tests.neo4j_server import PASSWORD, running
+from tests.neo4j_server import PASSWORD, Server, running
 from tests.support import shared
 
 SIZES = {"small": 200, "tenth": 10, "whole": 1}  # one paragraph in so many
-PARTS = ("ingest", "markup", "command", "http", "library", "neo4j")
+PARTS = ("ingest", "markup", "command", "http", "library", "neo4j", "import")
 
 
 def write_corpus(folder, every):
@@ -41,6 +41,24 @@ def on_neo4j(scratch, pairs, stock):
             library.writes(memory, "Neo4j: ")
 
 
+def by_import(scratch, pairs, stock):
+    """The first load again, through a file and Neo4j's bulk importer. Starting the server is not counted."""
+    os.environ.update(NEO4J_PASSWORD=PASSWORD)
+    server = Server(scratch / "imported", heap="4g", page_cache="4g", brief=False)
+    steps = {
+        "ingest": timed(command, "ingest", scratch / "text", "--db", scratch / "first.db"),
+        "files": timed(command, "copy", scratch / "first.db", scratch / "import", "--for-import"),
+        "importer": timed(server.load, scratch / "import"),
+    }
+    try:
+        server.start()
+        steps["indexes and first query"] = timed(command, "relatedness", *pairs[0], "--db", server.uri)
+    finally:
+        server.kill()
+    ours, each = sum(steps.values()), ", ".join(f"{name} {duration(own)}" for name, own in steps.items())
+    row("Neo4j: the same by the importer", f"{duration(ours)}: {each}", ingest.beside_stock(ours, stock))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=SIZES)
@@ -57,7 +75,7 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             db = (arguments.keep or Path(scratch)) / f"{size}.db"
             write_corpus(Path(scratch, "text"), SIZES[size])
-            if {"ingest", "neo4j"} & {*arguments.parts}:
+            if {"ingest", "neo4j", "import"} & {*arguments.parts}:
                 stock = ingest.stock_seconds(Path(scratch, "text"))
             if "ingest" in arguments.parts:
                 db.unlink(missing_ok=True)
@@ -80,6 +98,8 @@ def main():
                         library.measure(memory)
             if "neo4j" in arguments.parts:
                 on_neo4j(Path(scratch), pairs, stock)
+            if "import" in arguments.parts:
+                by_import(Path(scratch), pairs, stock)
 
 
 if __name__ == "__main__":

@@ -14,8 +14,9 @@ from difflib import SequenceMatcher
 
 from benchmarks import gum
 from distgraph import Memory, Upload
-from distgraph.arrays.forest import Names, read_forest
+from distgraph.arrays.names import Names
 from distgraph.arrays.tables.links import SLOTS, find_links
+from distgraph.arrays.trees import read_forest
 from distgraph.changes import Block
 from distgraph.measures.association import roles
 from distgraph.options import ROLES
@@ -148,7 +149,7 @@ def parallel():
                     "a.conllu", lzma.decompress(shared("treebanks", f"{language}_pud.conllu.xz").read_bytes())
                 )
             )
-            graph = memory._graph("links")
+            graph = memory._followers.graph.catch_up().state
             print(
                 f"| {language} | {' | '.join(f'{roles.totals(graph, role).sum():,.0f}' for role in ROLES)} |"
             )

@@ -23,7 +23,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks import baselines
 from distgraph.arrays.building import build
 from distgraph.arrays.graph import Graph
-from distgraph.changes import Block, Changes
+from distgraph.changes import Block
 from distgraph.measures import Pair, association
 from distgraph.measures.association import shortlist
 from distgraph.options import Options
@@ -38,10 +38,10 @@ from distgraph_ingest.tree import Word, words
 Rows = list[tuple[Rated, Pair]]
 
 
-def thinned(changes: Changes, every: int) -> Changes:
+def thinned(everything: list[Block], every: int) -> list[Block]:
     """Every so many paragraphs."""
     blocks, paragraph, last = [], -1, None
-    for block in changes.added:
+    for block in everything:
         kept = []
         for sentence in zip(block.documents, block.paragraphs, block.trees.split("\n"), strict=True):
             paragraph, last = paragraph + (sentence[:2] != last), sentence[:2]
@@ -50,15 +50,12 @@ def thinned(changes: Changes, every: int) -> Changes:
         if kept:
             documents, lines, trees = zip(*kept, strict=True)
             blocks.append(Block(documents, lines, "\n".join(trees)))
-    return changes._replace(added=blocks)
+    return blocks
 
 
 def lemmas(graph: Graph) -> list[list[str]]:
-    codes, starts, texts = (
-        graph.corpus.built.codes.tolist(),
-        graph.corpus.built.starts.tolist(),
-        graph.words.texts,
-    )
+    forest = graph.corpus.sentences(graph.corpus.numbers())
+    codes, starts, texts = forest.codes.tolist(), forest.starts.tolist(), graph.words.texts
     return [[texts[code] for code in codes[start:end] if code >= 0] for start, end in pairwise(starts)]
 
 
@@ -160,9 +157,9 @@ def main() -> None:
     with closing(open_store(arguments.db, None)) as store:
         if not store.head():
             parser.error(f"there is no memory at {arguments.db}")
-        everything = store.changes(None)
+        head, everything = store.head(), list(store.trees(store.changes(None)))
     for every in arguments.every:
-        graph = build(thinned(everything, every))
+        graph = build(head, thinned(everything, every))
         print(f"\n## 1/{every} of the text: {int(graph.counts.sum()):,} words kept\n")
         sentences = lemmas(graph)
         models = {name: baselines.trained(name, sentences, arguments.cache) for name in arguments.baselines}

@@ -59,7 +59,10 @@ WITHOUT = {  # each step, and the constants that are 0 without it
 @cache
 def prepared(part):
     memory = part.memory()
-    index, ids = memory._index(), {record.key: record.header.id for record in memory._store.records()}
+    index, ids = (
+        memory._followers.index.catch_up().state,
+        {record.key: record.header.id for record in memory._store.records()},
+    )
     questions = [read_question(row["question"], index, memory._parser) for row in part.rows("questions")]
     return index, [ids[key] for key in index.passages.keys.tolist()], questions
 

@@ -52,15 +52,24 @@ def resident(process):
     return total
 
 
-def watched(arguments):
+def private(process):
+    """The same without mapped files, whose pages the system takes back when it needs them. This needs Linux."""
+    total = 0
+    with suppress(psutil.Error):
+        for member in (process, *process.children(recursive=True)):
+            total += (own := member.memory_info()).rss - own.shared
+    return total
+
+
+def watched(arguments, meter=resident):
     """Run a program. Returns its seconds, and the most memory that it and its children held."""
     start, peak = time.perf_counter(), 0
     with psutil.Popen(
         list(map(str, arguments)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as process:
         while process.poll() is None:
-            peak = max(peak, resident(process))
-            time.sleep(0.1)
+            peak = max(peak, meter(process))
+            time.sleep(0.05)
     if process.returncode:
         raise RuntimeError(f"{arguments} failed")
     return time.perf_counter() - start, peak
@@ -70,7 +79,7 @@ def rated_pairs(memory, name):
     """The (source, target, rating) rows of a file of word ratings whose words the memory knows."""
     with shared("ratings", "words", f"{name}.tsv").open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
-    known = set(memory._graph("benchmarks").lexicon.vocabulary)
+    known = set(memory._followers.graph.catch_up().state.lexicon.vocabulary)
     return [
         (r["source"], r["target"], float(r["score"])) for r in rows if {r["source"], r["target"]} <= known
     ]

@@ -63,7 +63,7 @@ class Server:
 
     def start(self):
         """Return once the database answers."""
-        if not (self.home / "data").exists():
+        if not (self.home / "data/dbms").exists():
             admin = self._java("org.neo4j.cli.AdminTool", "dbms", "set-initial-password", PASSWORD)
             assert admin.wait() == 0, self._log()
         self._process = self._java(
@@ -78,6 +78,12 @@ class Server:
                 self.kill()
                 raise RuntimeError(f"Neo4j did not start:\n{self._log()}")
             time.sleep(0.1)
+        return self
+
+    def load(self, folder):
+        """Before the first start: run the bulk importer on a folder of its files."""
+        admin = self._java("org.neo4j.cli.AdminTool", "database", "import", "full", "@arguments", cwd=folder)
+        assert admin.wait() == 0, self._log()
         return self
 
     @property
@@ -98,7 +104,7 @@ class Server:
         self._process.terminate()
         self._process.wait()
 
-    def _java(self, *arguments):
+    def _java(self, *arguments, cwd=None):
         opened = [
             f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")
         ]
@@ -106,6 +112,7 @@ class Server:
             return subprocess.Popen(
                 ["java", *self._options, *opened, "-cp", str(jars() / "*"), *arguments],
                 env={**os.environ, "NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")},
+                cwd=cwd,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

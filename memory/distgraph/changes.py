@@ -25,7 +25,7 @@ class Changes(NamedTuple):
     """What turns one state into `head`.
 
     A document key is a number that is never used twice. `removed` may hold keys that the reader never saw.
-    `added` holds whole documents that are still there, each with its sentences together and in order.
+    `added` has the number of sentences of each new document that is still there, in order of key.
     If `from_scratch`, the earlier state is not in the log and `added` is everything. `moved` holds the keys of
     documents that have been given another id.
     """
@@ -33,11 +33,11 @@ class Changes(NamedTuple):
     head: Head
     from_scratch: bool
     removed: list[int]
-    added: list[Block]
+    added: dict[int, int]
     moved: Sequence[int] = ()
 
     @classmethod
-    def logged(cls, head: Head, from_scratch: bool, keys: Sequence[int], added: list[Block]) -> "Changes":
+    def logged(cls, head: Head, from_scratch: bool, keys: Sequence[int], added: dict[int, int]) -> "Changes":
         """A log lists the key of a removed document, and the negated key of a moved one."""
         return cls(
             head, from_scratch, [key for key in keys if key > 0], added, [-key for key in keys if key < 0]

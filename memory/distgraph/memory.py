@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TextIO, TypeVar, Unpack, cast, overload
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TextIO, TypeVar, Unpack, cast, overload
 
 from distgraph.changes import Head
 from distgraph.errors import InputError, NotFoundError, ReadOnlyError, require_scipy
-from distgraph.follower import GRAPH, RECALL, Follower
+from distgraph.follower import Followers
 from distgraph.options import (
     DEFAULT_MEASURE,
     DEFAULT_NAME,
@@ -25,7 +25,7 @@ from distgraph.options import (
 from distgraph.query import catalogue
 from distgraph.query.filters import Where, read_filter
 from distgraph.query.pairs import Measuring, answer, answer_each, measure_pairs, questions
-from distgraph.query.reading import Reader, likely_tags
+from distgraph.query.reading import Reader
 from distgraph.results.documents import (
     Checked,
     Forgotten,
@@ -41,7 +41,7 @@ from distgraph.results.recalled import Recalled, RecallEvaluation
 from distgraph.results.scores import Evaluation, Relatedness, RelatedWord
 from distgraph.results.words import Activated, KnownWord, Neighbourhood, Sketch
 from distgraph.settings import check_settings
-from distgraph.stores import names_at, open_store
+from distgraph.stores import checked_name, names_at, open_store
 from distgraph.stores.base import Store
 from distgraph.stores.sqlite.store import SqliteStore
 from distgraph.tabular.questions import are_questions, evaluate_questions
@@ -68,6 +68,7 @@ if TYPE_CHECKING:
     from distgraph.arrays.keeping import Kind
     from distgraph.recall.index import Index
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 MAX_LIMIT = 10_000
@@ -119,11 +120,10 @@ class Memory:
         self.name = name or DEFAULT_NAME
         self._settings = settings
         self._parser = ParserChoice(parser, model)
-        self._follower = Follower(self._store, _graphs, GRAPH)
-        self._indexes = Follower(self._store, partial(_indexes, self._store), RECALL)
+        self._followers = Followers(self._store, _graphs, partial(_indexes, self._store))
         self._writer = Writer(
             self._store,
-            self._follower,
+            self._followers,
             settings,
             self._parser,
             workers,
@@ -197,8 +197,7 @@ class Memory:
 
         >>> memory.close()
         """
-        self._follower.close()
-        self._indexes.close()
+        self._followers.close()
         self._store.close()
 
     # Learning and forgetting
@@ -305,9 +304,8 @@ class Memory:
         >>> memory.drop()
         """
         self._writable()
+        self._followers.close()
         was_there = self._store.drop()
-        self._follower.close()
-        self._indexes.close()
         if not was_there:
             raise NotFoundError(f"there is no memory at {self.address}")
 
@@ -328,6 +326,17 @@ class Memory:
         """
         return Results(copying.copy(self._store, self._head(), destination._writable()))
 
+    def copy_for_import(self, folder: Location, name: str | None = None) -> Results[Outcome]:
+        """Write one state of this memory as files for Neo4j's bulk importer, which loads them as the memory `name`.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as folder:
+        ...     memory.copy_for_import(f"{folder}/import")
+        [Outcome(id='a', status='added', sentences=1)]
+        """
+        target = Path(folder).expanduser().absolute()
+        return Results(copying.write_for_neo4j(self._store, self._head(), target, checked_name(name)))
+
     def check(self) -> Checked:
         """Read the whole store, and build the arrays anew. Damage raises a `DamagedError` that says where it is.
 
@@ -335,10 +344,10 @@ class Memory:
         Checked(documents=1, sentences=1, arrays='absent')
         """
         records = verified(self._existing())
-        found = [self._follower.discard(), self._indexes.discard()]
+        found = [self._followers.graph.discard(), self._followers.index.discard()]
         arrays = "damaged" if "damaged" in found else found[0]
         if not self.pull:
-            self._follower.catch_up()
+            self._followers.graph.catch_up()
         return Checked(len(records), sum(record.sentences for record in records), arrays)
 
     # What is stored
@@ -390,7 +399,9 @@ class Memory:
         """
         from distgraph.views.stats import stats
 
-        return stats(self._graph("stats"), [record.header for record in self._store.records()])
+        return self._ask(
+            "stats", lambda graph, _: stats(graph, [each.header for each in self._store.records()])
+        )
 
     def parse(self, text: str) -> Results[ParsedSentence]:
         """The trees that would be learned from a text. Nothing is stored.
@@ -469,8 +480,7 @@ class Memory:
         >>> memory.related("slice bread", role="instrument")[0].word
         'knife'
         """
-        from distgraph.query.caveats import caveats
-        from distgraph.query.ranking import best_targets
+        from distgraph.query.ranking import related
 
         check_range("limit", limit, 1, MAX_LIMIT)
         if min_count is not None:
@@ -478,12 +488,7 @@ class Memory:
         if pos is not None:
             check_choice("pos", pos := str(pos).upper(), PARTS_OF_SPEECH)
         chosen = self._options(options)
-        graph, reader = self._reading("related")
-        read = reader.known(source, "source", likely_tags(chosen.role)[0])
-        best = best_targets(graph, reader.spellings, read.tree, limit, pos, chosen, min_count)
-        return Ranking(
-            best, read.text, read.notes + caveats(graph, read.tree, (), chosen.role, chosen.measure)
-        )
+        return self._ask("related", related, source, limit, pos, chosen, min_count)
 
     def recall(self, question: str, limit: int = 10, *, where: Where | None = None) -> Results[Recalled]:
         """The passages that bear on a question, best first, and how each was reached. `where` filters documents.
@@ -496,7 +501,12 @@ class Memory:
 
         check_range("limit", limit, 1, MAX_RECALLED)
         conditions = read_filter(where)
-        return Results(recall(self._index(), self._store, self._parser, question, limit, conditions))
+        if self.pull:
+            raise _needs_the_graph("recall")
+        return self._followers.index.read(
+            self._head(),
+            lambda index: Results(recall(index, self._store, self._parser, question, limit, conditions)),
+        )
 
     def explain(
         self, source: str, target: str, limit: int = 10, **options: Unpack[OptionValues]
@@ -509,7 +519,7 @@ class Memory:
         from distgraph.views.explaining import explain
 
         chosen = self._options(options)
-        return explain(*self._reading("explain"), self._store, source, target, limit, chosen)
+        return self._ask("explain", explain, self._store, source, target, limit, chosen)
 
     def sketch(self, word: str, limit: int = 10, *, versus: str | None = None) -> Sketch:
         """A word's typical subjects, objects, modifiers and so on; with `versus`, beside another's.
@@ -519,7 +529,7 @@ class Memory:
         """
         from distgraph.views.sketching import sketch
 
-        return sketch(*self._reading("sketch"), word, limit, versus)
+        return self._ask("sketch", sketch, word, limit, versus)
 
     def spread(
         self, cues: str | Iterable[str], steps: int = 3, limit: int | None = 10, **options: Any
@@ -531,7 +541,7 @@ class Memory:
         """
         from distgraph.views.spreading import spread
 
-        return spread(*self._reading("spread"), cues, steps, limit, cast(OptionValues, options))
+        return self._ask("spread", spread, cues, steps, limit, cast(OptionValues, options))
 
     def evaluate(
         self, rows: Any, *, limit: int = 10, **options: Unpack[OptionValues]
@@ -587,7 +597,7 @@ class Memory:
         """
         from distgraph.views.browsing import words
 
-        return words(self._graph("words"), prefix, limit)
+        return self._ask("words", lambda graph, _: words(graph, prefix, limit))
 
     def neighbourhood(self, node: str, limit: int = 25) -> Neighbourhood:
         """A word or phrase and its heaviest edges.
@@ -597,7 +607,7 @@ class Memory:
         """
         from distgraph.views.browsing import neighbourhood
 
-        return neighbourhood(*self._reading("neighbourhood"), node, limit)
+        return self._ask("neighbourhood", neighbourhood, node, limit)
 
     # Taking it elsewhere
 
@@ -611,7 +621,9 @@ class Memory:
         """
         from distgraph.views.exporting import subgraph, to_scipy
 
-        return to_scipy(subgraph(*self._reading("export"), around, radius, weights))
+        return self._ask(
+            "export", lambda graph, reader: to_scipy(subgraph(graph, reader, around, radius, weights))
+        )
 
     def to_networkx(
         self, around: Iterable[str] = (), radius: int = 2, weights: Weights = "log"
@@ -623,7 +635,9 @@ class Memory:
         """
         from distgraph.views.exporting import subgraph, to_networkx
 
-        return to_networkx(subgraph(*self._reading("export"), around, radius, weights))
+        return self._ask(
+            "export", lambda graph, reader: to_networkx(subgraph(graph, reader, around, radius, weights))
+        )
 
     def export(
         self,
@@ -642,7 +656,10 @@ class Memory:
         """
         from distgraph.views.exporting import subgraph, write
 
-        write(subgraph(*self._reading("export"), around, radius, weights), file, format)
+        self._ask(
+            "export",
+            lambda graph, reader: write(subgraph(graph, reader, around, radius, weights), file, format),
+        )
 
     def _evaluate_recall(self, rows: list[tuple[str, Any]], limit: int) -> RecallEvaluation:
         ids = [record.header.id for record in self._existing().records()]
@@ -662,8 +679,7 @@ class Memory:
             from distgraph.pull.gathering import consistently
 
             return consistently(self._existing(), lambda view: work(Reader(view, self._parser), view.measure))
-        graph, reader = self._reading("relatedness")
-        return work(reader, partial(measure_pairs, graph))
+        return self._ask("relatedness", lambda graph, reader: work(reader, partial(measure_pairs, graph)))
 
     def _options(self, values: OptionValues) -> Options:
         options = read_options(values, "activation" if self.pull else DEFAULT_MEASURE)
@@ -671,19 +687,18 @@ class Memory:
             raise _needs_the_graph(f"the measure {options.measure}")
         return options
 
-    def _reading(self, job: str) -> tuple["Graph", Reader]:
-        graph = self._graph(job)
-        return graph, graph.memo.get("reader", lambda: Reader(graph.lexicon, self._parser))
+    def _ask(
+        self, job: str, work: "Callable[Concatenate[Graph, Reader, P], T]", *values: P.args, **named: P.kwargs
+    ) -> T:
+        """Lend `work` the current graph, and the means to read queries against it."""
 
-    def _graph(self, job: str) -> "Graph":
+        def in_one_state(graph: "Graph") -> T:
+            reader = graph.memo.get("reader", lambda: Reader(graph.lexicon, self._parser))
+            return work(graph, reader, *values, **named)
+
         if self.pull:
             raise _needs_the_graph(job)
-        return self._follower.at(self._head())
-
-    def _index(self) -> "Index":
-        if self.pull:
-            raise _needs_the_graph("recall")
-        return self._indexes.at(self._head())
+        return self._followers.graph.read(self._head(), in_one_state)
 
     def _head(self) -> Head:
         if not (head := self._store.head()):
@@ -720,7 +735,7 @@ def _graphs() -> "Kind[Graph]":
 
 
 def _indexes(store: Store) -> "Kind[Index]":
-    from distgraph.recall.building import indexes
+    from distgraph.recall.saving import indexes
 
     return indexes(store)
 

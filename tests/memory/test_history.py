@@ -8,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from distgraph import Memory, follower
-from distgraph.arrays.rows import LOG, Counts, Rows
+from distgraph.arrays.assembling import table_of
+from distgraph.arrays.counts import Counts
+from distgraph.arrays.rows import LOG
 from tests import oracle
 
 LETTERS = "abcdef"
@@ -43,7 +45,7 @@ def edges(memory):
 @pytest.mark.parametrize("saving", [False, True], ids=["held", "saved and rebuilt"])
 def test_any_history_equals_a_fresh_build(new_place, monkeypatch, saving):
     if saving:
-        monkeypatch.setattr(follower, "_WORTH_SAVING", 8)
+        monkeypatch.setattr(follower, "_WORTH_SAVING", 2)
 
     @settings(max_examples=8 if "name" in new_place() else 30)
     @given(WRITES)
@@ -74,7 +76,7 @@ def test_any_history_equals_a_fresh_build(new_place, monkeypatch, saving):
     )
 )
 def test_rows_follow_a_dense_table_and_leave_earlier_states_alone(batches):
-    states = [(Rows.of(dtype=np.int32), np.zeros((21, 6)))]
+    states = [(table_of(None, "counts"), np.zeros((21, 6)))]
     for sign, batch in [(1, batch) for batch in batches] + [(-1, batch) for batch in batches[::2]]:
         rows, columns, values = np.array(batch, int).reshape(-1, 3).T
         table, dense = states[-1][0], states[-1][1].copy()

@@ -1,31 +1,20 @@
 """One state of a memory, as tables of counts. Measures are pure functions of this value."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 from distgraph.arrays.corpus import Corpus
-from distgraph.arrays.forest import Names
+from distgraph.arrays.counting import Tables
 from distgraph.arrays.lexicon import HeldLexicon
+from distgraph.arrays.names import Names
 from distgraph.arrays.network import Network
-from distgraph.arrays.rows import Rows
 from distgraph.arrays.types import Floats
 from distgraph.changes import Head
 from distgraph.settings import Settings
 
 T = TypeVar("T")
-
-TABLES = (
-    "edges",  # node → neighbour
-    "phrases",  # children → the number of their phrase; see `tables.constituents`
-    "readings",  # spelling → word
-    "tags",  # word → part of speech
-    "occurrences",  # word → sentence
-    "company",  # word → word nearby
-    "links",  # word → partner and side; see `tables.links`
-    "sides",  # side → word
-)
 
 
 class Memo:
@@ -49,18 +38,23 @@ class Graph:
     words: Names
     forms: Names
     first_phrase: int
-    nodes: int
-    tables: Mapping[str, Rows]
     corpus: Corpus
-    drift: int = 0  # symbols added or removed since the tables were built
-    is_intact: Callable[[], bool] = field(default=lambda: True)  # not if its mapped file has been written to
+    tables: Tables  # the modules of `tables` say what each holds
+    origin: Tables  # the same as they were built, from the corpus's first run
     denies: bool = False  # whether roles are read from the links that the text negates
     memo: Memo = field(default_factory=Memo, init=False, repr=False)
 
+    @classmethod
+    def without_tables(
+        cls, head: Head, words: Names, forms: Names, first_phrase: int, corpus: Corpus
+    ) -> "Graph":
+        none = Tables(Settings(**head.settings).graph, lambda _: {})
+        return cls(head, words, forms, first_phrase, corpus, none, none)
+
     @property
-    def size(self) -> int:
-        """How many symbols the tables were built from."""
-        return len(self.corpus.built.codes)
+    def nodes(self) -> int:
+        """One more than the highest number."""
+        return self.network.nodes
 
     @cached_property
     def denying(self) -> "Graph":
@@ -73,11 +67,11 @@ class Graph:
 
     @cached_property
     def network(self) -> Network:
-        return Network(self.tables["edges"], self.tables["phrases"], self.nodes)
+        return self.lexicon.network
 
     @cached_property
     def lexicon(self) -> HeldLexicon:
-        return HeldLexicon(self.words, self.forms, self.tables, self.network)
+        return HeldLexicon(self.words, self.forms, self.tables, self.first_phrase)
 
     @cached_property
     def counts(self) -> Floats:

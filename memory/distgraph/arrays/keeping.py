@@ -1,44 +1,27 @@
 """Describe a kind of arrays to the follower, which keeps them in step with a store."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-from distgraph.arrays.snapshot import Saved
-from distgraph.changes import Changes, Head
+from distgraph.arrays.snapshot import Erasure, Saved
+from distgraph.arrays.spill import Spill
+from distgraph.changes import Block, Changes
+
+S = TypeVar("S")  # one state of a memory, which never changes
 
 _PACKAGE = Path(__file__).parents[1]
 
 
-class State(Protocol):
-    """One state of a memory, which never changes."""
-
-    @property
-    def head(self) -> Head: ...
-
-    @property
-    def size(self) -> int:
-        """How many symbols or words it was built from."""
-
-    @property
-    def drift(self) -> int:
-        """How many have been added or removed since."""
-
-    @property
-    def is_intact(self) -> Callable[[], bool]: ...
-
-
-S = TypeVar("S", bound=State)
-
-
 class Kind(NamedTuple, Generic[S]):
-    """`advance` gives None where building anew would be better. Only a state with no drift is `saved`."""
+    """The blocks are the trees of what was added. They are read from the store only if they are asked for."""
 
-    build: Callable[[Changes], S]
-    advance: Callable[[S, Changes], S | None]
-    saved: Callable[[S], Saved]
+    build: Callable[[Changes, Iterable[Block], Spill], S]
+    advance: Callable[[S, Changes, Iterable[Block]], S | None]  # None, if it must be built anew
+    saved: Callable[[S], Saved]  # of a state that has just been built
     loaded: Callable[[Saved], S]
+    erase: Callable[[S, Collection[int], Erasure], None]  # takes documents out of one that nobody reads
     layout: str
 
 

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from distgraph.arrays.forest import TAGS, Names
+from distgraph.arrays.forest import TAGS
+from distgraph.arrays.names import Names
 from distgraph.arrays.network import Network
 from distgraph.arrays.rows import Rows
 from distgraph.arrays.types import Floats, Ids
@@ -20,16 +21,18 @@ class HeldLexicon:
     words: Names
     forms: Names
     tables: Mapping[str, Rows]
-    network: Network
+    first_phrase: int
+
+    @cached_property
+    def network(self) -> Network:
+        edges = self.tables["edges"]
+        return Network(edges, self.tables["phrases"], max(self.first_phrase, edges.height))
 
     @cached_property
     def counts(self) -> Floats:
         """How often each word occurs. A word that has been forgotten has 0."""
         tags = self.tables["tags"]
-        counts = np.zeros(tags.height)
-        counts[: len(tags.totals)] = tags.totals[:, 0]
-        counts[tags.changed] = tags.changed_totals[:, 0]
-        return counts
+        return tags.sums(np.arange(tags.height))
 
     @cached_property
     def main_tags(self) -> Ids:

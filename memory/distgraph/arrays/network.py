@@ -15,8 +15,7 @@ class Network(NamedTuple):
 
     def phrase(self, left: int, right: int) -> int:
         """The node with these children, or -1 if it, or either child, does not occur."""
-        number = find_phrase(self.phrases, left, right) if min(left, right) >= 0 else -1
-        return number if number >= 0 and len(self.edges.row(number)[0]) else -1
+        return find_phrase(self.phrases, left, right) if min(left, right) >= 0 else -1
 
     def phrase_count(self, phrase: int) -> int:
         """How often a phrase occurs. Each time counts once on the edge to either child, and those come first."""

@@ -1,6 +1,6 @@
 """A sparse table of counts that is cheap to change and never changes under a reader.
 
-Most rows lie in a CSR base, which may be mapped from disk. `plus` returns a new table that shares that base and
+Most rows lie in a `Base`, which may be mapped from disk. `plus` returns a new table that shares that base and
 has the rows it touched written anew at the end of a pool. Values are whole numbers, so every sum is exact, in
 any order, and what is added can be taken away.
 """
@@ -9,32 +9,37 @@ import math
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
-from distgraph.arrays.kernels import borrowing, inlined, prefetch
-from distgraph.arrays.types import Floats, Ids, Integers, Offsets, Values
+from distgraph.arrays.counts import LARGEST, Counts, check_fits, run_starts, summed
+from distgraph.arrays.kernels import borrowing, inlined, prefetch, wide
+from distgraph.arrays.types import Bytes, Floats, Ids, Integers, Offsets, Values
 
 RAW, LOG = 0, 1  # how a count becomes a weight; these index a row's totals
+LARGE = 255  # in `Base.small`: the count is this or more
+SHORT = 32  # cells: the totals of a row that has no more are added up when they are asked for
 
 _LOG1P = np.log1p(np.arange(256.0))
 
 
-class Counts(NamedTuple):
-    """Amounts to add to cells, in any order; a cell may be named many times."""
+class Base(NamedTuple):
+    """Compressed sparse rows. One that has lost n cells to an erasure has -n as its last column."""
 
-    rows: Integers
-    columns: Integers
-    values: Values | float = 1.0
+    indptr: NDArray[np.uint32]
+    columns: Ids
+    small: Bytes  # for each cell, in a table of counts; or else empty
+    values: Values  # for each of `large`, in a table of counts; or else for each cell
+    large: Offsets  # the cells that do not fit in `small`, as `Sums` names them
+    long: Ids  # the rows that are not `SHORT`
+    totals: Floats  # for each of those: its sum of RAW weights, and of LOG weights
 
 
 class Rows(NamedTuple):
     """Each row lists its non-zero cells in order of column. A row that was never written is empty."""
 
-    indptr: Offsets
-    columns: Ids
-    values: Values
-    totals: Floats  # a row's sum of RAW weights, and of LOG weights
-    changed_bits: NDArray[np.uint8]
+    base: Base
+    short: int  # `SHORT`; or -1, if `base.totals` has every row
+    changed_bits: Bytes
     changed: Ids  # sorted; `changed_spans` and `changed_totals` follow this order
     changed_spans: Offsets
     changed_totals: Floats
@@ -43,43 +48,47 @@ class Rows(NamedTuple):
     pool_used: Offsets  # one number, shared by all tables on this pool, so that none overwrites another
 
     @classmethod
-    def from_csr(cls, indptr: Offsets, columns: Ids, values: Values, totals: Floats | None = None) -> Self:
-        """Wrap sorted CSR arrays. A part of a larger graph passes the `totals` of its full rows."""
-        if totals is None:
-            totals = np.empty((len(indptr) - 1, 2))
-            _sum_rows(values, indptr[:-1], indptr[1:], totals)
-        no_ids, no_spans = np.empty(0, np.int32), np.empty((0, 2), np.int64)
-        overlay = (np.empty(0, np.uint8), no_ids, no_spans, np.empty((0, 2)), no_ids, values[:0].copy())
-        return cls(indptr, columns, values, totals, *overlay, np.zeros(1, np.int64))
+    def over(cls, base: Base) -> Self:
+        no_ids, no_spans, no_values = (
+            np.empty(0, np.int32),
+            np.empty((0, 2), np.int64),
+            base.values[:0].copy(),
+        )
+        overlay = (np.empty(0, np.uint8), no_ids, no_spans, np.empty((0, 2)), no_ids, no_values)
+        return cls(base, SHORT, *overlay, np.zeros(1, np.int64))
 
-    @classmethod
-    def of(cls, counts: Counts | None = None, dtype: DTypeLike = np.float64) -> Self:
-        """A table of these counts alone."""
-        rows, columns, values = _summed(counts or Counts(np.empty(0, np.int32), np.empty(0, np.int32)))
-        return cls.from_csr(np.concatenate(([0], np.bincount(rows).cumsum())), columns, values.astype(dtype))
+    def with_totals(self, totals: Floats) -> Self:
+        """For a part of a larger graph, whose rows have the totals of the whole."""
+        base = self.base._replace(long=np.arange(len(totals), dtype=np.int32), totals=totals)
+        return self._replace(base=base, short=-1)
 
     @property
     def height(self) -> int:
         """One more than the last row that was ever written."""
-        return max(len(self.indptr) - 1, int(self.changed[-1]) + 1 if len(self.changed) else 0)
+        return max(len(self.base.indptr) - 1, int(self.changed[-1]) + 1 if len(self.changed) else 0)
 
-    def plus(self, counts: "Counts | Rows", sign: int = 1) -> "Rows":
+    @property
+    def cells(self) -> int:
+        """How many it has, counting any that have been erased."""
+        indptr = self.base.indptr
+        old = self.changed[self.changed < len(indptr) - 1]
+        superseded = int((indptr[old + 1] - indptr[old]).sum())
+        return int(indptr[-1]) - superseded + int(np.diff(self.changed_spans).sum())
+
+    def plus(self, counts: Counts, sign: int = 1) -> "Rows":
         """This table with counts added or taken away, at the cost of the rows that they touch."""
-        if isinstance(counts, Rows):
-            if not self.height and sign == 1:
-                return counts
-            counts = Counts(*counts.gather(np.arange(counts.height)))
         if not len(counts.rows):
             return self
-        if not self.height and sign == 1:
-            return self.of(counts, self.values.dtype)
-        rows, columns, values = _summed(counts)
-        firsts = _run_starts(rows)
+        sums = summed(counts)
+        rows = sums.rows
+        firsts = run_starts(rows)
         touched = rows[firsts]
-        table = self._with_room(int(self.lengths(touched).sum()) + len(columns))
+        table = self._with_room(int(self.lengths(touched).sum()) + len(rows))
         spans, totals = np.empty((len(touched), 2), np.int64), np.empty((len(touched), 2))
-        _merge(table, touched, np.append(firsts, len(rows)), columns, values * sign, spans)
-        _sum_rows(table.pool_values, spans[:, 0].copy(), spans[:, 1].copy(), totals)
+        bounds = np.append(firsts, len(rows))
+        largest = _merge(table, touched, bounds, sums.columns, sums.values * sign, spans, totals)
+        if self.pool_values.dtype == np.int32:
+            check_fits("a count", largest, LARGEST)
 
         bits = np.zeros(max(len(self.changed_bits), int(touched[-1]) // 8 + 1), np.uint8)
         bits[: len(self.changed_bits)] = self.changed_bits
@@ -95,19 +104,22 @@ class Rows(NamedTuple):
             changed_totals=_with_pairs(table.changed_totals, gaps, places, totals),
         )
 
+    def columns(self, index: int) -> Ids:
+        """Those of one row, which are not copied."""
+        in_pool, start, end = _span(self, int(index))
+        return (self.pool_columns if in_pool else self.base.columns)[start:end]
+
     def row(self, index: int) -> tuple[Ids, Values]:
         """The columns and values of one row. Kernels call the function `row` instead."""
-        place = int(self.changed.searchsorted(np.int32(index)))
-        if place < len(self.changed) and self.changed[place] == index:
-            start, end = self.changed_spans[place]
-            return self.pool_columns[start:end], self.pool_values[start:end]
-        start, end = self.indptr[index : index + 2] if index + 1 < len(self.indptr) else (0, 0)
-        return self.columns[start:end], self.values[start:end]
+        columns = np.empty(size := len(self.columns(index)), np.int32)
+        values = np.empty(size, self.pool_values.dtype)
+        _gather(self, np.array([index], np.int32), columns, values)
+        return columns, values
 
-    def column(self, indexes: Integers, column: int) -> Floats:
-        """The value that each of these rows has in one column."""
+    def at(self, indexes: Integers, columns: Integers | int) -> Floats:
+        """The value that each of these rows has in its column, or in one for all."""
         values = np.empty(len(indexes))
-        _column(self, _ids(indexes), column, values)
+        _at(self, _ids(indexes), np.full(len(indexes), columns, np.int32), values)
         return values
 
     def lengths(self, indexes: Integers) -> Offsets:
@@ -135,10 +147,8 @@ class Rows(NamedTuple):
             return self
         ends = np.cumsum(lengths := self.changed_spans[:, 1] - self.changed_spans[:, 0])
         used = int(lengths.sum())
-        columns, values = (
-            np.empty(2 * (used + cells), np.int32),
-            np.empty(2 * (used + cells), self.values.dtype),
-        )
+        columns = np.empty(2 * (used + cells), np.int32)
+        values = np.empty(len(columns), self.pool_values.dtype)
         _gather(self, self.changed, columns, values)
         return self._replace(
             changed_spans=np.column_stack((ends - lengths, ends)),
@@ -146,6 +156,16 @@ class Rows(NamedTuple):
             pool_values=values,
             pool_used=np.array([used], np.int64),
         )
+
+
+class Cells(NamedTuple):
+    """Where the values of one row are. `value` reads them."""
+
+    small: Bytes
+    values: Values
+    large: Offsets
+    columns: Ids
+    row: int
 
 
 @inlined
@@ -157,18 +177,13 @@ def weight(count: float, scale: int) -> float:
     return _LOG1P[whole] if whole < len(_LOG1P) and whole == count else math.log1p(count)
 
 
-@inlined
-def _is_changed(table: Rows, index: int) -> bool:
-    return index >> 3 < len(table.changed_bits) and table.changed_bits[index >> 3] >> (index & 7) & 1 == 1
-
-
 @borrowing
-def search(ids: Ids, wanted: int) -> int:
-    """The first place in sorted `ids` that holds `wanted` or more."""
-    low, high = 0, len(ids)
+def search(ordered: Integers, wanted: int) -> int:
+    """The first place that holds `wanted` or more."""
+    low, high = 0, len(ordered)
     while low < high:
         middle = (low + high) >> 1
-        if ids[middle] < wanted:
+        if ordered[middle] < wanted:
             low = middle + 1
         else:
             high = middle
@@ -176,77 +191,91 @@ def search(ids: Ids, wanted: int) -> int:
 
 
 @inlined
-def row(table: Rows, index: int) -> tuple[Ids, Values]:
-    """The columns and values of one row."""
-    columns, values, start, end = table.columns, table.values, 0, 0
+def _is_changed(table: Rows, index: int) -> bool:
+    return index >> 3 < len(table.changed_bits) and table.changed_bits[index >> 3] >> (index & 7) & 1 == 1
+
+
+@inlined
+def span(table: Rows, index: int) -> tuple[bool, int, int]:
+    """Whether a row is in the pool, and where its cells start and end."""
     if _is_changed(table, index):
-        place = search(table.changed, np.int64(index))  # type: ignore[arg-type]
-        columns, values = table.pool_columns, table.pool_values
-        start, end = table.changed_spans[place, 0], table.changed_spans[place, 1]
-    elif index + 1 < len(table.indptr):
-        start, end = table.indptr[index], table.indptr[index + 1]
-    return columns[start:end], values[start:end]
+        place = search(table.changed, wide(index))
+        return True, table.changed_spans[place, 0], table.changed_spans[place, 1]
+    base, start, end = table.base, 0, 0
+    if index + 1 < len(base.indptr):
+        start, end = wide(base.indptr[np.uint64(index)]), wide(base.indptr[np.uint64(index + 1)])
+    return False, start, end + min(wide(base.columns[np.uint64(end - 1)]), 0) if end > start else end
+
+
+@inlined
+def row(table: Rows, index: int) -> tuple[Ids, Cells]:
+    """The columns of one row, and its cells."""
+    in_pool, start, end = span(table, index)
+    base = table.base
+    if in_pool:
+        columns, small, values = table.pool_columns[start:end], base.small[:0], table.pool_values[start:end]
+    else:
+        columns, small = base.columns[start:end], base.small[start:end]
+        values = base.values if len(small) else base.values[start:end]
+    return columns, Cells(small, values, base.large, columns, wide(index))
+
+
+@inlined
+def value(cells: Cells, place: int) -> int:
+    """That of a row's cell. In a table of floats it is one."""
+    if not len(cells.small):
+        return cells.values[np.uint64(place)] + 0  # type: ignore[no-any-return]
+    count = wide(cells.small[np.uint64(place)])
+    return (
+        count if count < LARGE else cells.values[search(cells.large, cells.row << 32 | cells.columns[place])]
+    )
+
+
+@inlined
+def added_up(cells: Cells, scale: int) -> float:
+    """The total weight of a row, from its cells."""
+    whole = 0.0
+    for place in range(len(cells.columns)):
+        whole += weight(value(cells, place), scale)
+    return whole
 
 
 @inlined
 def total(table: Rows, index: int, scale: int) -> float:
     """The total weight of one row."""
     if _is_changed(table, index):
-        place = search(table.changed, np.int64(index))  # type: ignore[arg-type]
-        return float(table.changed_totals[place, scale])
-    return table.totals[index, scale] if index < len(table.totals) else 0.0
+        return float(table.changed_totals[search(table.changed, wide(index)), scale])
+    columns, cells = row(table, index)
+    if len(columns) <= table.short:
+        return added_up(cells, scale)
+    long = table.base.long  # the commonest words come first, so their rows are found at once
+    place = wide(index) if index < len(long) and long[index] == index else search(long, wide(index))
+    return float(table.base.totals[place, scale])
 
 
 @inlined
 def expect_span(table: Rows, index: int) -> None:
     """Rows lie far apart, and waiting for each in turn is most of a search. Call this well before `row`."""
-    prefetch(table.indptr, index)
+    prefetch(table.base.indptr, index)
 
 
 @inlined
 def expect_columns(table: Rows, index: int) -> None:
     """Call this between `expect_span` and `row`."""
-    prefetch(table.columns, table.indptr[min(index, len(table.indptr) - 1)])
+    prefetch(table.base.columns, wide(table.base.indptr[min(index, len(table.base.indptr) - 1)]))
 
 
 @inlined
 def expect_weights(table: Rows, index: int) -> None:
     """Likewise, for the row's values and its `total`."""
-    prefetch(table.values, table.indptr[min(index, len(table.indptr) - 1)])
-    prefetch(table.totals, 2 * index)
+    prefetch(table.base.small, wide(table.base.indptr[min(index, len(table.base.indptr) - 1)]))
 
 
 def _ids(indexes: Integers) -> Ids:
     return np.ascontiguousarray(indexes, np.int32)
 
 
-def _run_starts(ordered: Integers) -> Offsets:
-    is_first = np.ones(len(ordered), bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
-    return np.flatnonzero(is_first)
-
-
-def _summed(counts: Counts) -> tuple[Ids, Ids, Floats]:
-    """Each cell once, in order of row and column."""
-    cells = counts.rows.astype(np.int64)
-    cells <<= 32
-    cells |= counts.columns
-    if isinstance(counts.values, np.ndarray):
-        values = counts.values[cells.argsort()]
-        cells.sort()
-        firsts = _run_starts(cells)
-        values = np.add.reduceat(values, firsts, dtype=np.float64) if len(cells) else np.empty(0)
-    else:
-        cells.sort()
-        firsts = _run_starts(cells)
-        values = np.diff(firsts, append=len(cells)) * float(counts.values)
-    cells = cells[firsts]
-    return (cells >> 32).astype(np.int32), cells.astype(np.int32), values
-
-
-def _with_pairs(
-    old: NDArray[np.generic], gaps: Offsets, places: Offsets, new: NDArray[np.generic]
-) -> NDArray:  # type: ignore[type-arg]
+def _with_pairs(old: Values, gaps: Offsets, places: Offsets, new: Values) -> Values:
     """Widen a two-column array at `gaps` and set `places`. NumPy moves a pair far faster as one item."""
     merged = np.insert(old.view(np.complex128).ravel(), gaps, 0).view(old.dtype).reshape(-1, 2)
     merged[places] = new
@@ -254,38 +283,37 @@ def _with_pairs(
 
 
 @borrowing
-def _sum_rows(values: Floats, starts: Offsets, ends: Offsets, totals: Floats) -> None:
-    for index in range(len(starts)):
-        raw = logs = 0.0
-        for cell in range(starts[index], ends[index]):
-            raw += values[cell]
-            logs += weight(abs(values[cell]), LOG)
-        totals[index, RAW], totals[index, LOG] = raw, logs
+def _merge(
+    table: Rows, touched: Ids, bounds: Offsets, columns: Ids, values: Floats, spans: Offsets, totals: Floats
+) -> float:
+    """Write each touched row, with its changes, at the end of the pool. Returns the largest value."""
+    out, largest = table.pool_used[0], 0.0
+    for index in range(len(touched)):
+        old_columns, old_cells = row(table, touched[index])
+        old, new, end = 0, bounds[index], bounds[index + 1]
+        spans[index, 0], raw, logs = out, 0.0, 0.0
+        while old < len(old_columns) or new < end:
+            if new == end or (old < len(old_columns) and old_columns[old] < columns[new]):
+                column, amount = old_columns[old], float(value(old_cells, old))
+                old += 1
+            else:
+                column, amount = columns[new], values[new]
+                new += 1
+                if old < len(old_columns) and old_columns[old] == column:
+                    amount += value(old_cells, old)
+                    old += 1
+                largest = max(largest, amount)
+            if amount != 0:
+                table.pool_columns[out], table.pool_values[out] = column, amount
+                out, raw, logs = out + 1, raw + amount, logs + weight(abs(amount), LOG)
+        spans[index, 1], totals[index, RAW], totals[index, LOG] = out, raw, logs
+    table.pool_used[0] = out
+    return largest
 
 
 @borrowing
-def _merge(table: Rows, touched: Ids, bounds: Offsets, columns: Ids, values: Floats, spans: Offsets) -> None:
-    """Write each touched row, with its changes, at the end of the pool."""
-    out = table.pool_used[0]
-    for index in range(len(touched)):
-        old_columns, old_values = row(table, touched[index])
-        old, new, end = 0, bounds[index], bounds[index + 1]
-        spans[index, 0] = out
-        while old < len(old_columns) or new < end:
-            if new == end or (old < len(old_columns) and old_columns[old] < columns[new]):
-                column, value = old_columns[old], old_values[old]
-                old += 1
-            else:
-                column, value = columns[new], values[new]
-                new += 1
-                if old < len(old_columns) and old_columns[old] == column:
-                    value += old_values[old]
-                    old += 1
-            if value != 0:
-                table.pool_columns[out], table.pool_values[out] = column, value
-                out += 1
-        spans[index, 1] = out
-    table.pool_used[0] = out
+def _span(table: Rows, index: int) -> tuple[bool, int, int]:
+    return span(table, index)
 
 
 @borrowing
@@ -295,11 +323,11 @@ def _lengths(table: Rows, indexes: Ids, lengths: Offsets) -> None:
 
 
 @borrowing
-def _column(table: Rows, indexes: Ids, column: int, found: Floats) -> None:
+def _at(table: Rows, indexes: Ids, wanted: Ids, found: Floats) -> None:
     for place in range(len(indexes)):
-        columns, values = row(table, indexes[place])
-        cell = search(columns, column)
-        found[place] = values[cell] if cell < len(columns) and columns[cell] == column else 0
+        columns, cells = row(table, indexes[place])
+        cell = search(columns, wide(wanted[place]))
+        found[place] = value(cells, cell) if cell < len(columns) and columns[cell] == wanted[place] else 0
 
 
 @borrowing
@@ -309,10 +337,10 @@ def _totals(table: Rows, indexes: Ids, scale: int, sums: Floats) -> None:
 
 
 @borrowing
-def _gather(table: Rows, indexes: Ids, columns: Ids, values: Floats) -> None:
+def _gather(table: Rows, indexes: Ids, columns: Ids, values: Values) -> None:
     out = 0
     for place in range(len(indexes)):
-        row_columns, row_values = row(table, indexes[place])
+        row_columns, cells = row(table, indexes[place])
         for cell in range(len(row_columns)):
-            columns[out], values[out] = row_columns[cell], row_values[cell]
+            columns[out], values[out] = row_columns[cell], value(cells, cell)
             out += 1

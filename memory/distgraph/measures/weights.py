@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from distgraph.arrays.assembling import table_of
+from distgraph.arrays.counts import Counts
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.network import Network
-from distgraph.arrays.rows import LOG, RAW, Rows
+from distgraph.arrays.rows import LOG, RAW
 from distgraph.arrays.tables.cooccurrence import count_following, square_matrix
 from distgraph.errors import InputError
 from distgraph.options import Weights
@@ -32,9 +34,7 @@ def _reweighed(graph: Graph, weights: Weights) -> Network:
     settings = graph.settings
     one_sided = settings.direction != "summed" and weights != "raw"
     if one_sided:
-        alive = np.zeros(graph.corpus.size, bool)
-        alive[graph.tables["occurrences"].gather(np.arange(len(graph.counts)))[1]] = True
-        matrix = count_following(graph.corpus.sentences(np.flatnonzero(alive)), settings, graph.words)
+        matrix = count_following(graph.corpus.sentences(graph.corpus.numbers()), settings, graph.words)
         matrix = matrix if settings.direction == "forward" else matrix.T.tocsr()
     else:
         edges = graph.tables["edges"]
@@ -53,6 +53,5 @@ def _reweighed(graph: Graph, weights: Weights) -> Network:
         matrix.data /= settings.unit
     if one_sided:
         matrix = (matrix + matrix.T).tocsr()
-    matrix.sort_indices()
-    edges = Rows.from_csr(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
-    return graph.network._replace(edges=edges)
+    cells = matrix.tocoo()
+    return graph.network._replace(edges=table_of(Counts(cells.row, cells.col, cells.data)))

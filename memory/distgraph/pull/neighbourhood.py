@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from distgraph import budget
-from distgraph.arrays.forest import Names
+from distgraph.arrays.assembling import table_of
+from distgraph.arrays.counts import Counts
+from distgraph.arrays.names import Names
 from distgraph.arrays.network import Network
-from distgraph.arrays.rows import Counts, Rows
 from distgraph.arrays.types import Integers
 from distgraph.errors import LimitError
 from distgraph.stores.neo4j.connection import Run
@@ -91,9 +92,9 @@ class Neighbourhood:
         among = is_kept[self.parents] & is_kept[self.children]
         upper, lower = self.parents[among], self.children[among]
         counts = np.tile(values[upper, 0] * times[among], 2)
-        edges = Rows.of(Counts(np.concatenate((upper, lower)), np.concatenate((lower, upper)), counts))
-        edges = edges._replace(totals=values[:, 1:] * (1.0, STRENGTH_UNIT))
-        return Network(edges, Rows.of(), len(is_kept))
+        edges = table_of(Counts(np.concatenate((upper, lower)), np.concatenate((lower, upper)), counts))
+        edges = edges.with_totals(values[:, 1:] * (1.0, STRENGTH_UNIT))
+        return Network(edges, table_of(None, "numbers"), len(is_kept))
 
     def _ids(self, nodes: Integers) -> list[str]:
         return [self._numbers.texts[node] for node in nodes.tolist()]

@@ -7,12 +7,29 @@ from distgraph.arrays.forest import TAGS
 from distgraph.arrays.graph import Graph
 from distgraph.measures import Listing, Pair, scorer
 from distgraph.options import Options
+from distgraph.query.caveats import caveats
 from distgraph.query.cost import listing_cost
+from distgraph.query.reading import Reader, likely_tags
 from distgraph.query.spellings import Spellings
+from distgraph.results.notebook import Ranking
 from distgraph.results.scores import RelatedWord, from_log
 from distgraph_ingest.tree import Tree, Word, words
 
 _ROUNDING = 1e-9  # a bound may fall short of its score by this much
+
+
+def related(
+    graph: Graph,
+    reader: Reader,
+    source: str,
+    limit: int,
+    pos: str | None,
+    options: Options,
+    min_count: int | None,
+) -> Ranking[RelatedWord]:
+    read = reader.known(source, "source", likely_tags(options.role)[0])
+    best = best_targets(graph, reader.spellings, read.tree, limit, pos, options, min_count)
+    return Ranking(best, read.text, read.notes + caveats(graph, read.tree, (), options.role, options.measure))
 
 
 def best_targets(

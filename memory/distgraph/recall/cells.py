@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from distgraph.arrays.forest import TAGS, Forest, Names, read_forest
-from distgraph.arrays.rows import Counts
+from distgraph.arrays.counts import Counts
+from distgraph.arrays.forest import TAGS, Forest
+from distgraph.arrays.names import Names
 from distgraph.arrays.tables.links import SLOT, find_links
+from distgraph.arrays.trees import read_forest
 from distgraph.arrays.types import Ids, Integers, Mask
 from distgraph.changes import Block
 from distgraph.recall import places as p

@@ -1,7 +1,7 @@
 """One state of a memory, as the tables that `recall` reads. They are built apart from the graph."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from distgraph.arrays.forest import Names
+from distgraph.arrays.counts import Holding
+from distgraph.arrays.names import Names
 from distgraph.arrays.rows import Rows
 from distgraph.arrays.types import Floats, Ids, Mask, Offsets
 from distgraph.changes import Head
@@ -37,6 +38,21 @@ class Passages(NamedTuple):
     is_live: Mask
 
 
+TYPES = (
+    np.int64,
+    *[np.int32] * 3,
+    np.int64,
+    np.int64,
+    bool,
+    np.int32,
+    float,
+    np.int64,
+    np.int64,
+    *[np.int32] * 3,
+    bool,
+)
+
+
 class Tables(NamedTuple):
     """`places` says what a term is. All but the first two are counted from `terms`."""
 
@@ -48,6 +64,11 @@ class Tables(NamedTuple):
     lemmas: Rows  # word → a lemma that it has stood for
 
 
+HOLDINGS: dict[str, Holding] = {
+    name: "numbers" if name in ("longer", "terms") else "counts" for name in Tables._fields
+}
+
+
 @dataclass(frozen=True, eq=False)
 class Index:
     """Numbers mean nothing outside this value. `names` may have some that this state does not."""
@@ -56,10 +77,7 @@ class Index:
     names: Names
     passages: Passages
     tables: Tables
-    size: int = 0
-    drift: int = 0
     phrases: int = 0  # how many have been numbered
-    is_intact: Callable[[], bool] = field(default=lambda: True)
     # For each recent filter: which of the passages so far meet it. Later states share this, and extend it.
     verdicts: dict[Hashable, NDArray[np.bool_]] = field(default_factory=dict)
 
@@ -87,7 +105,7 @@ class Index:
 
     def holding(self, word: str) -> int:
         """How many passages have a stem."""
-        return 0 if (number := self.number(word)) < 0 else len(self.tables.holders.row(number)[0])
+        return 0 if (number := self.number(word)) < 0 else len(self.tables.holders.columns(number))
 
     def rarity(self, holders: float) -> float:
         """The weight of whatever so many passages have. It is BM25's inverse document frequency."""

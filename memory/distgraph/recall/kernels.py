@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from distgraph.arrays.kernels import borrowing, inlined, wide
-from distgraph.arrays.rows import Rows, row
+from distgraph.arrays.rows import Rows, row, value
 from distgraph.arrays.types import Floats, Ids, Mask, Offsets
 from distgraph.recall.places import (
     FIELD_SHIFT,
@@ -54,8 +54,8 @@ def activate(holders: Rows, sought: Sought, lengths: Ids, scores: Floats) -> Non
         for kind in range(kinds):
             passages, counts = row(holders, sought.terms[word, kind])
             for cell in range(len(passages)):
-                passage = np.uint64(passages[cell])
-                scores[passage] += weight * counts[cell] / (counts[cell] + constant + rate * lengths[passage])
+                passage, count = np.uint64(passages[cell]), value(counts, cell)
+                scores[passage] += weight * count / (count + constant + rate * lengths[passage])
 
 
 @inlined
@@ -146,7 +146,7 @@ def _count(table: Rows, passage: int, sought: Sought, counts: Floats, paired: Fl
         counts[word, 0] = counts[word, 1] = counts[word, 2] = 0
     places, values = row(table, passage)
     for cell in range(len(places)):
-        term = values[cell] - 1
+        term = value(values, cell) - 1
         if not sought.sieve[np.uint64(term & (SIEVE - 1))]:
             continue
         field = places[cell] >> FIELD_SHIFT
@@ -162,7 +162,7 @@ def _count(table: Rows, passage: int, sought: Sought, counts: Floats, paired: Fl
                 if (
                     is_link == (field == LINK)
                     and _is(sought, second, term)
-                    and _is(sought, first, values[earlier] - 1)
+                    and _is(sought, first, value(values, earlier) - 1)
                 ):
                     paired[pair] = 1
 
@@ -191,7 +191,7 @@ def best_segments(
                 break
             if places[cell] >> SEGMENT_SHIFT != segment:
                 segment, total = wide(places[cell] >> SEGMENT_SHIFT), 0.0
-            term, is_word = values[cell] - 1, places[cell] & SLOTS < NAME
+            term, is_word = value(values, cell) - 1, places[cell] & SLOTS < NAME
             total += 1e-3 * (term == names[at])
             for word in range(len(terms) if is_word else 0):
                 if (terms[word, 0] == term or terms[word, 1] == term) and seen[word] != segment:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from distgraph.arrays.kernels import borrowing
-from distgraph.arrays.rows import Rows, row
+from distgraph.arrays.rows import Rows, row, value
 from distgraph.arrays.types import Floats, Ids, Offsets
 from distgraph.recall.index import Index
 from distgraph.recall.places import FIELD_SHIFT, SLOTS, TITLE, WORD
@@ -46,7 +46,7 @@ def _list_words(table: Rows, passages: Ids, cells: Offsets) -> None:
         places, values = row(table, passages[at])
         for cell in range(len(places)):
             if places[cell] >> FIELD_SHIFT <= TITLE and places[cell] & SLOTS == WORD:
-                cells[size] = np.int64(values[cell] - 1) << _BITS | at
+                cells[size] = np.int64(value(values, cell) - 1) << _BITS | at
                 size += 1
 
 

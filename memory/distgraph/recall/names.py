@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from distgraph.arrays.kernels import borrowing, wide
-from distgraph.arrays.rows import Rows, row
+from distgraph.arrays.rows import Rows, row, value
 from distgraph.arrays.types import Floats, Ids, Integers, Mask
 from distgraph.recall import places as p
 from distgraph.recall.index import Index
@@ -141,12 +141,12 @@ def _find_ways(
         sharing = row(holders, terms[name])[0]
         others, firsts = max(len(sharing) - 1, 1), 0
         for cell in range(len(about)):
-            firsts += grades[cell] > 1
+            firsts += value(grades, cell) > 1
         sureness = 1 / max(firsts, 1) ** rivals / others**common
         for cell in range(len(about) if firsts <= MOST_SUBJECTS else 0):
-            if allowed[about[cell]] and (grades[cell] > 1 or len(about) <= MOST_SUBJECTS):
+            if allowed[about[cell]] and (value(grades, cell) > 1 or len(about) <= MOST_SUBJECTS):
                 ways.names[size], ways.passages[size], ways.is_about[size] = name, about[cell], True
-                ways.strengths[size], size = sureness * (1 if grades[cell] > 1 else topic), size + 1
+                ways.strengths[size], size = sureness * (1 if value(grades, cell) > 1 else topic), size + 1
         shared = (1 if terms[name] % 2 else word) / others**crowd
         for cell in range(len(sharing) if is_a_hop and len(sharing) <= MOST_HOLDERS else 0):
             if allowed[sharing[cell]]:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from distgraph.arrays.counts import Counts
 from distgraph.arrays.kernels import borrowing, inlined
-from distgraph.arrays.rows import Counts, Rows, row, search
+from distgraph.arrays.rows import Rows, row, search, value
 from distgraph.arrays.types import Ids, Integers
 from distgraph.recall.places import LONGEST_PHRASE
 
@@ -43,7 +44,7 @@ def followed(longer: Rows, term: int, word: int) -> int:
     """The phrase that a term and one more word make, or -1."""
     words, phrases = row(longer, term)
     at = search(words, word)
-    return phrases[at] if at < len(words) and words[at] == word else -1
+    return value(phrases, at) if at < len(words) and words[at] == word else -1
 
 
 @borrowing

@@ -22,9 +22,7 @@ _SCHEME = re.compile(r"([a-z][a-z0-9+.-]+)://", re.IGNORECASE)
 
 def open_store(db: str | os.PathLike[str], name: str | None = None) -> Store:
     """The store at a file's path or a Neo4j address. Nothing is read or created yet."""
-    name = DEFAULT_NAME if name is None else name
-    if not (isinstance(name, str) and 0 < len(name) <= _LONGEST_NAME and name.isprintable()):
-        raise InputError(f"a memory's name must be 1 to {_LONGEST_NAME} printable characters")
+    name = checked_name(name)
     if _is_a_server(db):
         from distgraph.stores.neo4j import Neo4jStore  # the driver is slow to import
 
@@ -36,6 +34,13 @@ def open_store(db: str | os.PathLike[str], name: str | None = None) -> Store:
     return SqliteStore(
         SqliteFile(os.fspath(db)) if name == DEFAULT_NAME else named.NamedFile(os.fspath(db), name)
     )
+
+
+def checked_name(name: str | None) -> str:
+    name = DEFAULT_NAME if name is None else name
+    if not (isinstance(name, str) and 0 < len(name) <= _LONGEST_NAME and name.isprintable()):
+        raise InputError(f"a memory's name must be 1 to {_LONGEST_NAME} printable characters")
+    return name
 
 
 def names_at(db: str | os.PathLike[str]) -> list[str]:

@@ -1,13 +1,14 @@
 """What a store must do. It keeps documents with their trees; every count is a sum over those trees."""
 
 import glob
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from distgraph.changes import Changes, Head
+from distgraph.changes import Block, Changes, Head
 from distgraph.errors import InputError, NotFoundError, StoreError
 from distgraph.results.documents import Outcome, Status
 from distgraph_ingest.document import Analysed, Header, Passage, Streamed
@@ -18,7 +19,9 @@ USUAL_PERMISSIONS = 0o644  # of a file that SQLite makes
 FORMAT_VERSION = 2
 LOG_LENGTH = 10_000  # commits that a reader may fall behind before it has to reload
 
-_OF_ARRAYS = re.compile(r"(-recall)?(\.\w+\.draft)?")
+SUFFIXES = "", "-recall"  # of the files of each kind of arrays
+
+_OF_ARRAYS = re.compile(rf"({'|'.join(SUFFIXES)})(\.\w+\.draft)?")
 
 # Called just before a commit, with the token of the state before it and that of the state after.
 Announce = Callable[[str, str], None]
@@ -116,6 +119,12 @@ class Store(Protocol):
     def changes(self, since: Head | None) -> Changes:
         """What has been published since a state, which may be another store's."""
 
+    def trees(self, changes: Changes) -> Iterator[Block]:
+        """Those of the documents that were added, in order, a bounded number at a time.
+
+        Nothing is held between the blocks, so a document that goes meanwhile may be cut short or left out.
+        """
+
     def records(self, offset: int = 0, limit: int | None = None) -> list[Record]:
         """Documents in order of id. With no limit, they are those of one state."""
 
@@ -151,6 +160,9 @@ class Store(Protocol):
 
     def permissions(self) -> int:
         """The most that a copy's file should have."""
+
+    def ownership(self) -> os.stat_result | None:
+        """Of the store's file, if it has one. Saved arrays are shared as that is, and are otherwise private."""
 
     def cache_path(self, head: Head) -> Path | None:
         """Where a saved copy of the arrays belongs, if anywhere."""

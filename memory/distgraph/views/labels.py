@@ -76,7 +76,7 @@ def find(graph: Graph, label: str) -> int:
                 return -1
             number = graph.words.get(word, -1)  # an added full stop has edges, but no frequency
             is_there = graph.lexicon.frequency(word) or (
-                number >= 0 and len(graph.network.edges.row(number)[0])
+                number >= 0 and len(graph.network.edges.columns(number))
             )
             stack.append(number if is_there else -1)
     return stack[0] if len(stack) == 1 and stack[0] >= 0 and Labels(graph).of(stack) == [label] else -1

@@ -1,12 +1,16 @@
 """Copy one state of a memory into an empty one, whatever is written to it meanwhile."""
 
 import pickle
+import stat
 from collections.abc import Iterator
-from contextlib import suppress
-from tempfile import TemporaryFile
+from contextlib import contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
 from distgraph.changes import Head
+from distgraph.errors import InputError, StoreError
 from distgraph.results.documents import Outcome
 from distgraph.settings import check_settings
 from distgraph.stores.base import GoneError, Record, Store
@@ -17,14 +21,49 @@ from distgraph_ingest.document import Passage, Streamed
 def copy(source: Store, head: Head, destination: Writer) -> list[Outcome]:
     """The documents wait in a file with no name, so that a slow destination holds up nobody at the source."""
     check_settings(destination.settings, head.settings)
-    with TemporaryFile() as file:
-        held = _Held(file)
-        records = held.take(source) or source.holding_still(held.take) or []
+    with _one_state(source) as (records, held):
         outcomes = destination.store.fill(
             head.settings, (Streamed(each.header, held.parts(each)) for each in records), source.permissions()
         )
     destination.prepare(sum(outcome.sentences for outcome in outcomes))
     return outcomes
+
+
+def write_for_neo4j(source: Store, head: Head, folder: Path, name: str) -> list[Outcome]:
+    """The folder comes to be only once it is whole."""
+    from distgraph.stores.neo4j import importing
+
+    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+        raise InputError(f"{folder} exists; name a new folder, or an empty one")
+    try:
+        with (
+            _one_state(source) as (records, held),
+            TemporaryDirectory(".draft", dir=folder.parent) as scratch,
+        ):
+            (draft := Path(scratch, "files")).mkdir()
+            documents = [
+                (each._replace(key=key), list(chain(*held.parts(each))))
+                for key, each in enumerate(records, 1)
+            ]
+            documents = [
+                (each._replace(passages=max(one.position for one in own)), own) for each, own in documents
+            ]
+            importing.write(draft, name, head.settings, documents)
+            if not source.permissions() & stat.S_IROTH:
+                draft.chmod(0o700)
+            if folder.exists():
+                folder.rmdir()
+            draft.rename(folder)
+    except OSError as error:
+        raise StoreError(f"cannot write {folder}: {error.strerror}") from error
+    return [Outcome(each.header.id, "added", each.sentences) for each in records]
+
+
+@contextmanager
+def _one_state(source: Store) -> Iterator[tuple[list[Record], "_Held"]]:
+    with TemporaryFile() as file:
+        held = _Held(file)
+        yield held.take(source) or source.holding_still(held.take) or [], held
 
 
 class _Held:

@@ -9,7 +9,7 @@ from typing import Any
 
 from distgraph.changes import Head
 from distgraph.errors import DistgraphError, InputError
-from distgraph.follower import Follower
+from distgraph.follower import Followers
 from distgraph.results.documents import Forgotten, Outcome
 from distgraph.settings import check_settings, new_settings
 from distgraph.stores.base import Announce, Move, Store, status, unchanged
@@ -18,15 +18,13 @@ from distgraph_ingest.parsing.parsers import ParserChoice, without_rules
 
 FindMoves = Callable[[list[Header]], list[Move]]  # given new documents, the stored ones that they really are
 
-_BULK = 5000  # sentences: after this many the arrays are saved at once, so that the first query is quick
-
 
 @dataclass
 class Writer:
     """The writing half of a `Memory`."""
 
     store: Store
-    follower: "Follower[Any]"  # of the graph; the index of `recall` catches up when it is next asked
+    followers: Followers
     settings: Mapping[str, Any]
     parser: ParserChoice
     workers: int | None
@@ -90,12 +88,13 @@ class Writer:
             with self._committing() as announce:
                 self.store.forget(ids, announce)
                 forgotten.warning = self._erase()
+            self.prepare(0)
         return forgotten
 
     def prepare(self, sentences: int) -> None:
         """After a write of so many, see to it that the first query need not build the arrays."""
-        if self.holds_arrays and sentences > _BULK:
-            self.follower.catch_up()
+        if self.holds_arrays and self.store.head():
+            self.followers.settle(sentences)
 
     def _report(self, held: "_Held", verb: str) -> None:
         if held.undone:
@@ -143,17 +142,21 @@ class Writer:
     @contextmanager
     def _committing(self) -> Iterator[Announce]:
         """Until the arrays have caught up with this write, queries get the state before it, and do not wait."""
-        with self.follower.own_write() as announce:
+        graph = self.followers.graph  # the index of `recall` catches up when it is next asked
+        with graph.own_write() as announce:
             yield announce
-            if self.follower.is_loaded:
-                self.follower.catch_up()
+            if graph.is_loaded:
+                graph.catch_up()
 
     def _erase(self) -> str | None:
         """After a removal, leave its text in no file; or say why that has to wait."""
-        self.follower.scrub()
-        if warning := self.store.erase():
+        warnings = [
+            f"the forgotten text no longer counts, but is still in {path}, which can be neither written nor deleted."
+            for path in self.followers.scrub()
+        ]
+        if warning := " ".join(filter(None, [self.store.erase(), *warnings])):
             self.notify(warning)
-        return warning
+        return warning or None
 
 
 class _Held:

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from distgraph import InputError, Memory, Settings
-from distgraph.arrays.forest import Names
+from distgraph.arrays.names import Names
 from distgraph.arrays.tables.cooccurrence import Run, count_runs
 from distgraph_service.cli import main
 from tests.support import A, B

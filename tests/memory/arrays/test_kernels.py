@@ -8,8 +8,10 @@ from tests.support import ROOT
 FIND = """
 import numpy as np
 from distgraph.arrays.tables.constituents import find_phrase
-from distgraph.arrays.rows import Counts, Rows
-print(find_phrase(Rows.of(Counts(np.array([1]), np.array([0]), 7.0)), 0, 1), sum(find_phrase.stats.cache_hits.values()))
+from distgraph.arrays.assembling import table_of
+from distgraph.arrays.counts import Counts
+table = table_of(Counts(np.array([0]), np.array([1]), 7.0))
+print(find_phrase(table, 0, 1), sum(find_phrase.stats.cache_hits.values()))
 """
 
 
@@ -29,7 +31,7 @@ def test_a_saved_kernel_outlives_time_stamps_but_no_change_to_a_file_that_it_cal
     assert found_and_reused(tmp_path) == ["7", "0"]
     os.utime(rows := copy / "arrays/rows.py", (0, 0))
     assert found_and_reused(tmp_path) == ["7", "1"]
-    rows.write_text(rows.read_text().replace("    return low\n", "    return len(ids)\n"))
+    rows.write_text(rows.read_text().replace("    return low\n", "    return len(ordered)\n"))
     assert found_and_reused(tmp_path) == ["-1", "0"]
 
 

@@ -46,8 +46,12 @@ def block(paragraphs, key=1):
     return Block([key] * len(trees), [line for line, _ in trees], "\n".join(tree for _, tree in trees))
 
 
-def changes(*blocks, removed=()):
-    return Changes(Head("test", 1, "token", {}), False, list(removed), list(blocks))
+def built(*blocks):
+    return build(Head("test", 1, "token", {}), blocks)
+
+
+def advanced(graph, block, removed=()):
+    return advance(graph, Changes(graph.head, False, list(removed), {}), [block])
 
 
 @cache
@@ -61,7 +65,7 @@ def example_paragraphs():
 
 @cache
 def example():
-    return build(changes(block(example_paragraphs()))), association_twin.Twin(example_paragraphs())
+    return built(block(example_paragraphs())), association_twin.Twin(example_paragraphs())
 
 
 @pytest.fixture
@@ -91,7 +95,7 @@ def cells(graph, table):
 @settings(max_examples=150)
 @given(st.lists(st.lists(TREES, min_size=1, max_size=3), min_size=1, max_size=3))
 def test_the_tables_hold_what_plain_loops_count(paragraphs):
-    graph, twin = build(changes(block(paragraphs))), association_twin.Twin(paragraphs)
+    graph, twin = built(block(paragraphs)), association_twin.Twin(paragraphs)
     texts = graph.words.texts
     assert {(texts[a], texts[b]): n for a, b, n in cells(graph, "company")} == twin.near
     links = {
@@ -129,8 +133,8 @@ def test_a_batch_scores_as_its_pairs_do_alone(as_if_large):
 def test_scores_after_learning_and_forgetting_equal_those_of_a_fresh_build(as_if_large):
     paragraphs = example_paragraphs()
     first, second, third = (block(paragraphs[start::3], key) for key, start in ((1, 2), (2, 1), (3, 0)))
-    lived = advance(advance(build(changes(first)), changes(second)), changes(third, removed=[1]))
-    fresh = build(changes(third, second))
+    lived = advanced(advanced(built(first), second), third, removed=[1])
+    fresh = built(third, second)
     words = [(Word(word),) for word in sorted(fresh.lexicon.vocabulary)[::6]]
     pairs = [Pair(a, b, role) for a in words for b in words for role in (None, "patient", "location")]
     expected = association.log_scores(fresh, pairs, Options())

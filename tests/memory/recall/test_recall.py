@@ -254,7 +254,7 @@ def test_a_renamed_file_is_known_by_its_new_name(new_place, tmp_path):
 
 
 def test_the_saved_index_is_used_and_forgets(tmp_path, monkeypatch):
-    monkeypatch.setattr(follower, "_WORTH_SAVING", 5)
+    monkeypatch.setattr(follower, "_WORTH_SAVING", 1)
     with Memory(tmp_path / "m.db") as memory:
         learn(memory, "The wombat met Ann Lee.", "Ann Lee keeps bees.")
         expected = memory.recall("wombat")
@@ -293,7 +293,7 @@ def drawn(seed):
 @pytest.mark.parametrize("saving", [False, True], ids=["held", "saved and rebuilt"])
 def test_any_history_equals_a_fresh_build(new_place, monkeypatch, saving):
     if saving:
-        monkeypatch.setattr(follower, "_WORTH_SAVING", 40)
+        monkeypatch.setattr(follower, "_WORTH_SAVING", 4)
 
     @settings(max_examples=4 if "name" in new_place() else 20)
     @given(

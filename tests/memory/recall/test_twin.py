@@ -14,7 +14,7 @@ from tests.support import ROOT
 
 
 def assert_agrees(memory, questions, where=None, is_allowed=lambda _: True):
-    index, twin, hops = memory._index(), Twin(memory), 0
+    index, twin, hops = memory._followers.index.catch_up().state, Twin(memory), 0
     ids = {record.key: record.header.id for record in memory._store.records()}
     allowed = sieve.allowed(index, memory._store, read_filter(where))
     for text in questions:

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import groupby, pairwise
 from math import exp, log, log1p, sqrt
 
-from distgraph.recall.building import _hashed
+from distgraph.recall.entries import _hashed
 from distgraph.recall.terms import CAPITAL, FIGURE, FILLER, INITIAL, STOP, cut, token, with_parts
 from distgraph.recall.weights import WEIGHTS as W
 from distgraph_ingest.tree import Word, decode

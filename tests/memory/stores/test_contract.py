@@ -41,7 +41,7 @@ def store(reopen):
 
 
 def held(store):
-    return sorted(follow({}, store.changes(None)).values())
+    return sorted(follow(store, {}, store.changes(None)).values())
 
 
 def contents(*documents):
@@ -53,7 +53,7 @@ def test_there_is_no_head_until_a_memory_is_created_and_the_first_settings_stay(
     head = reopen().create({"graph": "cooccurrence", "window": 2})
     assert head.settings == {"graph": "cooccurrence", "window": 2}
     assert reopen().create(CONSTITUENT) == head == reopen().head()
-    assert reopen().changes(None) == (head, True, [], [], [])
+    assert reopen().changes(None) == (head, True, [], {}, [])
 
 
 def test_outcomes_of_adding_again_replacing_and_emptying(store):
@@ -101,7 +101,7 @@ def test_a_move_keeps_the_key_and_never_overwrites(store):
     assert store.move(moves) == moves[:1]
     assert [record.header.id for record in store.records()] == ["b", "c", "z"]
     assert store.find(["z"])["z"] == a._replace(header=a.header._replace(id="z", path="/z"))
-    assert store.changes(before)[1:] == (False, [], [], [1])
+    assert store.changes(before)[1:] == (False, [], {}, [1])
 
 
 def test_a_write_that_replaces_a_digest_brings_nothing_back(store):
@@ -121,15 +121,16 @@ def test_a_write_that_replaces_a_digest_brings_nothing_back(store):
 def test_a_reader_follows_what_another_wrote_and_reads_only_that(store, reopen):
     store.put([document("old", "(a b)"), kept := document("kept", "(b c)", "(c d)")])
     start = store.changes(None)
+    before = follow(store, {}, start)
     writer = reopen()
     writer.put([document("brief", "(x y)")])
     writer.put([new := document("old", "(e f)")])
     writer.forget(["brief"])
     changes = store.changes(start.head)
     assert (changes.head, changes.from_scratch) == (writer.head(), False)
-    assert list(follow({}, changes).values()) == contents(new)
-    assert sorted(follow(follow({}, start), changes).values()) == contents(kept, new)
-    assert store.changes(changes.head) == (changes.head, False, [], [], [])
+    assert list(follow(store, {}, changes).values()) == contents(new)
+    assert sorted(follow(store, before, changes).values()) == contents(kept, new)
+    assert store.changes(changes.head) == (changes.head, False, [], {}, [])
 
 
 def test_a_state_that_the_store_never_had_means_reading_everything(store, reopen):
@@ -139,7 +140,7 @@ def test_a_state_that_the_store_never_had_means_reading_everything(store, reopen
     for since in (reopen("other").create(CONSTITUENT), *restored):
         changes = store.changes(since)
         assert changes.from_scratch
-        assert list(follow({}, changes).values()) == contents(written)
+        assert list(follow(store, {}, changes).values()) == contents(written)
 
 
 def test_the_log_is_bounded(store, monkeypatch):
@@ -161,7 +162,7 @@ def test_a_large_document_comes_back_in_order_and_can_be_quoted(store):
     assert len(parts) > 1
     assert [passage for part in parts for passage in part] == written
     assert written[9000] in next(store.passages(record, after=9000))
-    ((key, trees),) = follow({}, store.changes(None)).items()
+    ((key, trees),) = follow(store, {}, store.changes(None)).items()
     assert trees == [(passage.paragraph, passage.trees) for passage in written]
     positions = [12_000, 1, len(parts[0]), len(parts[0]) + 1, 1]
     quotes = [Quote("large", at, written[at - 1].line, written[at - 1].text) for at in positions]
@@ -217,14 +218,16 @@ def test_eight_writers_create_one_memory_and_a_reader_sees_only_whole_documents(
         return identity
 
     def read(follows):
-        store, documents, head, most = reopen(), {}, None, 0
+        store, documents, listed, head, most = reopen(), {}, set(), None, 0
         while not (was_done := done.is_set()) or not head or head != store.head():
             if store.head():
                 changes = store.changes(head if follows else None)
-                documents, head = follow(documents, changes), changes.head
+                documents, head = follow(store, documents, changes), changes.head
                 assert all(len(rows) == 3 for rows in documents.values())
-                assert most <= len(documents) <= 8  # a replaced document is there once throughout
-                most = len(documents)
+                listed = (listed - set(changes.removed) if follows else set()) | changes.added.keys()
+                assert most <= len(listed) <= 8  # a replaced document is there once throughout
+                assert listed - documents.keys() <= set(store.changes(head).removed)
+                most = len(listed)
             assert head or not was_done
         return sorted(documents.values())
 

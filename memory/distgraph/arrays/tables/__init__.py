@@ -1,1 +1,1 @@
-"""One module for each thing that is counted in the trees."""
+"""One module for each thing that is counted in the trees. `arrays.counting` says how one describes itself."""

@@ -1,10 +1,13 @@
 """Count the company that words keep: which words stand near which, within one paragraph."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from distgraph.arrays.counting import Counter, Work
+from distgraph.arrays.counts import Counts
 from distgraph.arrays.forest import Forest
 from distgraph.arrays.kernels import borrowing
-from distgraph.arrays.rows import Rows
 from distgraph.arrays.types import Ids, Offsets
 
 # What a word counts at each distance from another. At 0 it keeps its own company, so that two words which
@@ -12,28 +15,37 @@ from distgraph.arrays.types import Ids, Offsets
 NEARNESS = np.array([6, 8, 6, 4, 3, 3, 2, 2, 2, 1, 1, 1, 1], np.int32)
 
 
-def count_company(forest: Forest) -> Rows:
+def _count(work: Work) -> Iterator[tuple[str, Counts]]:
+    return (("company", counts) for counts in work.in_windows(len(NEARNESS), _company))
+
+
+COUNTER = Counter({"company": "counts"}, _count)
+
+
+def _company(forest: Forest) -> Counts:
     """A symmetric table from word to word. It is built as rows, since the pairs are too many to list."""
     is_word = forest.codes >= 0
-    words = forest.codes[is_word]
+    known, words = np.unique(
+        forest.codes[is_word], return_inverse=True
+    )  # no array is as long as the vocabulary
     sentences = np.repeat(np.arange(len(forest.paragraphs), dtype=np.int32), np.diff(forest.starts))[is_word]
     breaks = (np.diff(forest.paragraphs, prepend=0) != 0) | (np.diff(forest.documents, prepend=0) != 0)
     paragraphs = breaks.cumsum(dtype=np.int32)[sentences]
     places = np.argsort(words, kind="stable")
 
-    height = int(words.max()) + 1
+    height = len(known)
     ends, latest = np.zeros(height, np.int64), np.full(height, -1, np.int32)
     _fill(words, sentences, paragraphs, places, latest, ends, np.empty(0, np.int32), np.empty(0, np.int32))
     indptr = np.concatenate(([0], ends.cumsum()))
     columns, values = np.empty(indptr[-1], np.int32), np.zeros(indptr[-1], np.int32)
     latest.fill(-1)
     _fill(words, sentences, paragraphs, places, latest, indptr[:-1].copy(), columns, values)
-    return Rows.from_csr(indptr, columns, values)
+    return Counts(np.repeat(known, ends), known[columns], values)
 
 
 @borrowing
 def _fill(
-    words: Ids,
+    words: Offsets,
     sentences: Ids,
     paragraphs: Ids,
     places: Offsets,

@@ -4,22 +4,22 @@ The `edges` table holds both orders of a pair summed, in multiples of `Settings.
 Direction only matters once counts become weights.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from distgraph.arrays.forest import Forest, Names
-from distgraph.arrays.rows import Counts
+from distgraph.arrays.counting import FULL_STOP, Counter, Work
+from distgraph.arrays.counts import Counts
+from distgraph.arrays.forest import Forest
+from distgraph.arrays.names import Names
 from distgraph.arrays.types import Ids, Integers, Mask
 from distgraph.errors import require_scipy
 from distgraph.settings import Settings
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-FULL_STOP = "."
 
 
 class Run(NamedTuple):
@@ -48,11 +48,17 @@ class Run(NamedTuple):
         return np.concatenate((before, stream)), np.concatenate((np.full(len(before), -1), sentences))
 
 
-def count_cooccurrences(forest: Forest, settings: Settings, words: Names) -> Counts:
-    """What whole documents add to the `edges` table."""
-    following = count_following(forest, settings, words)
-    both = (following + following.T).tocoo()
-    return Counts(both.row, both.col, both.data)
+def _count(work: Work) -> Iterator[tuple[str, Counts]]:
+    def count(forest: Forest) -> Counts:
+        following = count_following(forest, work.settings, work.words)
+        both = (following + following.T).tocoo()
+        return Counts(both.row, both.col, both.data)
+
+    return (("edges", counts) for counts in work.in_windows(work.settings.window, count))
+
+
+# 1/distance counts in tiny units, which only floats can hold. `phrases` stays empty.
+COUNTER = Counter({"edges": "floats", "phrases": "numbers"}, _count, "cooccurrence")
 
 
 def count_runs(runs: Iterable[Run], settings: Settings, words: Names) -> Counts:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from distgraph.arrays.counting import Counter, Work
+from distgraph.arrays.counts import LARGEST, Counts, check_fits
 from distgraph.arrays.forest import RELATIONS, TAGS, Forest
 from distgraph.arrays.kernels import borrowing
-from distgraph.arrays.rows import Counts
 from distgraph.arrays.types import Ids, Integers, Mask
 from distgraph_ingest.grammar import languages
 from distgraph_ingest.tree import Relation
@@ -41,14 +42,19 @@ def side(slot: str, from_filler: bool, is_denied: bool = False) -> int:
     return 2 * SLOT[DENIED * is_denied + slot] + (from_filler and slot != Relation.CONJUNCT)
 
 
-def count_links(forest: Forest, numbers: Mapping[str, int]) -> Iterator[tuple[str, Counts]]:
-    """`links` goes from a word to its partner and side, and `sides` from a side to the words that stand there."""
-    words = forest.codes[forest.codes >= 0]
-    heads, slots, fillers = find_links(forest, numbers)
-    sides = np.concatenate((2 * slots, 2 * slots + (slots != SLOT[Relation.CONJUNCT])), dtype=np.int32)
-    rows, partners = words[np.concatenate((heads, fillers))], words[np.concatenate((fillers, heads))]
-    yield "links", Counts(rows, partners << SIDE_BITS | sides)
-    yield "sides", Counts(sides, rows)
+def _count(work: Work) -> Iterator[tuple[str, Counts]]:
+    for forest in work.forests():
+        words = forest.codes[forest.codes >= 0]
+        check_fits("the number of distinct words", words.max(initial=0), LARGEST >> SIDE_BITS)
+        heads, slots, fillers = find_links(forest, work.words)
+        sides = np.concatenate((2 * slots, 2 * slots + (slots != SLOT[Relation.CONJUNCT])), dtype=np.int32)
+        rows, partners = words[np.concatenate((heads, fillers))], words[np.concatenate((fillers, heads))]
+        yield "links", Counts(rows, partners << SIDE_BITS | sides)
+        yield "sides", Counts(sides, rows)
+
+
+# `links` goes from a word to its partner and side, and `sides` from a side to the words that stand there.
+COUNTER = Counter({"links": "counts", "sides": "counts"}, _count)
 
 
 def find_links(forest: Forest, numbers: Mapping[str, int]) -> Links:
@@ -84,7 +90,7 @@ def _name_prepositions(words: Ids, slots: Ids, numbers: Mapping[str, int]) -> No
     known = sorted(
         (numbers[text], SLOT[slot]) for text, slot in languages.PREPOSITIONS.items() if text in numbers
     )
-    codes, own = np.array([*known, (len(numbers), 0)]).T
+    codes, own = np.array([*known, (LARGEST, 0)]).T
     found = codes.searchsorted(words[places])
     slots[places] = np.where(codes[found] == words[places], own[found], slots[places])
 

@@ -1,17 +1,17 @@
-"""Count what is known of each word by itself: its spellings, its parts of speech and its sentences."""
+"""Count what is known of each word by itself: its spellings and its parts of speech."""
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from distgraph.arrays.forest import Forest
-from distgraph.arrays.rows import Counts
+from distgraph.arrays.counting import Counter, Work
+from distgraph.arrays.counts import Counts
 
 
-def count_words(forest: Forest) -> Iterator[tuple[str, Counts]]:
-    """What these sentences add to the tables `readings`, `tags` and `occurrences`."""
-    is_word = forest.codes >= 0
-    words = forest.codes[is_word]
-    yield "readings", Counts(forest.forms[is_word], words)
-    yield "tags", Counts(words, forest.tags[is_word])
-    yield "occurrences", Counts(words, np.repeat(forest.numbers, np.diff(forest.starts))[is_word])
+def _count(work: Work) -> Iterator[tuple[str, Counts]]:
+    for forest in work.forests():
+        is_word = forest.codes >= 0
+        yield "readings", Counts(forest.forms[is_word], forest.codes[is_word])
+        yield "tags", Counts(forest.codes[is_word], forest.tags[is_word])
+
+
+# `readings` goes from a spelling to a word, and `tags` from a word to a part of speech.
+COUNTER = Counter({"readings": "counts", "tags": "counts"}, _count)

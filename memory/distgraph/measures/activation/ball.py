@@ -14,7 +14,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from distgraph.arrays.kernels import borrowing, inlined
-from distgraph.arrays.rows import Rows, expect_columns, expect_span, expect_weights, row, total, weight
+from distgraph.arrays.rows import Rows, expect_columns, expect_span, expect_weights, row, total, value, weight
 from distgraph.arrays.types import Floats, Ids, Offsets, Values
 
 START, EDGES = 0, 1  # the columns of `Ball.levels`
@@ -24,6 +24,7 @@ AHEAD = 12  # how many entries before its turn a row is asked for
 
 _FEWEST_BUCKETS = 1 << 16
 _BUCKETS_AN_ENTRY = 4
+_SPREAD = 0.1  # over `faint`: about how many edges a level then follows
 
 
 class Ball(NamedTuple):
@@ -67,11 +68,15 @@ def _untouched(size: int, dtype: type[np.number]) -> Values:
 
 
 class Rules(NamedTuple):
-    """`barred` has a row (from, to) for each step that activation may not take."""
+    """`barred` has a row (from, to) for each step that activation may not take.
+
+    A node that would send less than `faint` along an edge of weight 1 sends only to lower numbers.
+    """
 
     scale: int
     extra: int
     barred: Ids
+    faint: float = 0.0
 
 
 @inlined
@@ -137,6 +142,7 @@ def _close_level(edges: Rows, ball: Ball, end: int) -> None:
     largest, degrees = 0.0, 0
     for entry in range(ball.levels[level, START], end):
         expect_span(edges, ball.node[entry + 2 * AHEAD])
+        expect_columns(edges, ball.node[entry + AHEAD])
         degrees += len(row(edges, ball.node[entry])[0])
         largest = max(largest, ball.mass[entry])
     largest = largest if largest > 0 else 1.0
@@ -159,25 +165,32 @@ def restart(edges: Rows, ball: Ball, origin: int) -> None:
 
 
 @borrowing
-def grow(edges: Rows, rules: Rules, ball: Ball, side: int, ceiling: int) -> None:
-    """Add a level: one more step from every node of the last, to nodes at most `ceiling` higher in number."""
+def grow(edges: Rows, rules: Rules, ball: Ball, side: int, ceiling: int) -> float:
+    """Add a level: one more step from every node of the last, to nodes at most `ceiling` higher in number.
+
+    Returns the most that any node withheld from an edge of weight 1.
+    """
     level = ball.grown[0]
     start = end = ball.levels[level, START]
-    _make_room(ball, start + (ball.levels[level - 1, EDGES] if ceiling else 2 * size(ball, level - 1)))
+    most = ball.levels[level - 1, EDGES] if ceiling else 2 * size(ball, level - 1)
+    _make_room(ball, start + (min(most, int(_SPREAD / rules.faint)) if rules.faint else most))
+    unit, withheld = math.exp(ball.log_scales[level - 1]), 0.0
     for entry in range(ball.levels[level - 1, START], start):
         expect_columns(edges, ball.node[entry + AHEAD])
         expect_weights(edges, ball.node[entry + AHEAD])
         near, sent = ball.node[entry], passed_on(edges, rules.scale, ball, entry)
+        is_faint = sent * unit < rules.faint
         neighbours, counts = row(edges, near)
         for index in range(len(neighbours)):
             far = neighbours[index]
-            if far - near > ceiling:
+            if far - near > ceiling or (is_faint and far > near):
+                withheld = max(withheld, sent * unit)
                 break
             seen = find(ball, far, 1, end)
             distance = ball.distance[seen] if seen else level
             if level - distance > rules.extra or is_barred(rules.barred, near, far, side):
                 continue
-            flow = sent * weight(counts[index], rules.scale)
+            flow = sent * weight(value(counts, index), rules.scale)
             if seen >= start:
                 ball.mass[seen] += flow
             else:
@@ -185,16 +198,33 @@ def grow(edges: Rows, rules: Rules, ball: Ball, side: int, ceiling: int) -> None
                 _file(ball, end)
                 end += 1
     _close_level(edges, ball, end)
+    return withheld
 
 
 @borrowing
-def flood(edges: Rows, rules: Rules, ball: Ball, origin: int, activation: Floats) -> None:
-    """Spread through the whole graph, adding up what reaches each node that `activation` has room for."""
+def flood(edges: Rows, rules: Rules, ball: Ball, origin: int, activation: Floats, doubts: Floats) -> None:
+    """Spread as far as it goes, adding up what reaches each of the words that `activation` has room for.
+
+    In a constituent network, what faint nodes withheld would have brought a word at most its `doubts` times the weight
+    of its edges. For what a node sends along an edge of weight 1 is a weighted mean of what its neighbours sent, so no
+    later node would have sent more than was withheld. It was withheld from phrases, a step away from any word.
+    """
     restart(edges, ball, origin)
+    missed = withheld = 0.0  # bounds on what a word would send: after walks of this length, and of the next
     while size(ball, ball.grown[0] - 1):
         level = ball.grown[0]
-        grow(edges, rules, ball, _SOURCE, ANYWHERE)
+        missed, withheld = withheld, withheld + grow(edges, rules, ball, _SOURCE, ANYWHERE)
         scale = math.exp(ball.log_scales[level])
         for entry in range(ball.levels[level, START], ball.levels[level + 1, START]):
-            if ball.node[entry] < len(activation):
-                activation[ball.node[entry]] += max(ball.mass[entry] * scale, 5e-324)
+            word = ball.node[entry]
+            if word < len(activation):
+                activation[word] += max(ball.mass[entry] * scale, 5e-324)
+                if (
+                    ball.distance[entry] == level
+                ):  # its true distance is no more, so no walk that counts is longer
+                    doubts[word] = (
+                        missed + withheld if rules.extra == 1 else missed if not rules.extra else -1
+                    )
+    for far in range(len(doubts)):
+        if doubts[far] < 0:
+            doubts[far] = (rules.extra + 1) * withheld

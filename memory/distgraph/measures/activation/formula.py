@@ -15,6 +15,10 @@ from distgraph.measures.weights import weighted_network
 from distgraph.options import Options
 from distgraph_ingest.tree import Join, Tree, fold
 
+# Both only decide how the work is divided between spreading and scoring words one by one. See `Rules.faint`.
+_ROUGH = 1e-5  # for a first look at how high the best scores are
+_FINENESS = 5000  # what is faint then is the last of those, over this
+
 
 class _Sister(NamedTuple):
     step: tuple[int, int]  # from a constituent down to its other child
@@ -96,13 +100,26 @@ def log_scores(graph: Graph, pairs: Sequence[Pair], options: Options) -> list[fl
 
 
 def log_bounds(graph: Graph, source: Tree, options: Options, listing: Listing) -> Floats:
-    """See `distgraph.measures.Scorer`."""
-    spreading, words = search(graph, options), len(graph.counts)
-    bounds = np.zeros(words)
-    for place in places(source, graph.words.__getitem__, graph.network.phrase):
-        activation = spreading.flood(place.word, place.barred(-1), words)
-        if place.sisters and not activation[graph.counts > 0].all():
-            activation = np.where(activation > 0, activation, spreading.flood(place.word, (), words))
+    """See `distgraph.measures.Scorer`. Activation is followed only as far as it takes to bound the best scores well."""
+    spreading, own = search(graph, options), places(source, graph.words.__getitem__, graph.network.phrase)
+    faint = _ROUGH if graph.settings.graph == "constituent" and options.extra_steps < 2 else 0.0
+    while True:
         with np.errstate(divide="ignore"):
-            bounds += place.weight * np.log(activation)
-    return bounds
+            logs = [place.weight * np.log(_reached(graph, spreading, place, faint)) for place in own]
+        found, bounds = np.sum(logs, axis=0)
+        best = np.sort(found[listing.words])[-listing.limit :]
+        enough = math.exp(best[0]) / _FINENESS if len(best) else faint
+        if faint <= 2 * enough or np.array_equal(found, bounds):
+            return np.asarray(bounds)
+        faint = max(enough, faint / 100) if faint > _ROUGH**2 else 0.0
+
+
+def _reached(graph: Graph, spreading: Search, place: Place, faint: float) -> Floats:
+    """For each word: what was seen to arrive from a place, and the most that can."""
+    found, doubts = spreading.flood(place.word, place.barred(-1), len(graph.counts), faint)
+    bounds = found + doubts
+    if place.sisters and not found[graph.counts > 0].all():  # barred steps may be opened
+        opened, doubts = spreading.flood(place.word, (), len(graph.counts), faint)
+        bounds = np.where(found > 0, bounds, np.maximum(bounds, opened + doubts))
+        found = np.where(found > 0, found, opened)
+    return np.array([found, bounds])

@@ -15,7 +15,8 @@ import math
 
 from distgraph.arrays.kernels import borrowing, inlined
 from distgraph.arrays.network import Network
-from distgraph.arrays.rows import Rows, expect_columns, expect_span, row, total, weight
+from distgraph.arrays.rows import Rows, expect_columns, expect_span, row, total, value, weight
+from distgraph.arrays.tables.constituents import SHARED, sister
 from distgraph.arrays.types import Floats, Offsets
 from distgraph.measures.activation.ball import (
     AHEAD,
@@ -72,7 +73,7 @@ def _cross(
             met = find(other, far, start, end)
             if met and not is_barred(rules.barred, near, far, side):
                 ends = _both_ends(edges, rules.scale, ball, entry, other, met)
-                flow += max(ends * weight(counts[index], rules.scale), 5e-324)
+                flow += max(ends * weight(value(counts, index), rules.scale), 5e-324)
     return flow
 
 
@@ -108,7 +109,9 @@ def _through_children(edges: Rows, rules: Rules, one: Ball, i: int, side: int, o
                 far = below[second]
                 met = find(other, far, start, end) if far < middle else 0
                 if met and not is_barred(rules.barred, middle, far, side):
-                    weights = weight(counts[first], rules.scale) * weight(lower_counts[second], rules.scale)
+                    weights = weight(value(counts, first), rules.scale) * weight(
+                        value(lower_counts, second), rules.scale
+                    )
                     ends = _both_ends(edges, rules.scale, one, entry, other, met)
                     flow += ends * weights / total(edges, middle, rules.scale)
     return flow
@@ -123,22 +126,21 @@ def _through_parents(
     start, end = other.levels[j, START], other.levels[j + 1, START]
     flow = 0.0
     for entry in range(one.levels[i, START], one.levels[i + 1, START]):
-        expect_span(phrases, one.node[entry + 2 * AHEAD])
-        expect_columns(phrases, one.node[entry + AHEAD])
+        expect_span(phrases, one.node[entry + 2 * AHEAD] >> SHARED)
+        expect_columns(phrases, one.node[entry + AHEAD] >> SHARED)
         near = one.node[entry]
-        sisters, parents = row(phrases, near)
+        sisters, parents = row(phrases, near >> SHARED)
         for index in range(len(sisters)):
-            far = sisters[index] >> 1
-            met = find(other, far, start, end)
+            far = sister(near, sisters[index])
+            met = find(other, far, start, end) if far >= 0 else 0
             if not met:
                 continue
-            middle = int(parents[index])
+            middle = int(value(parents, index))
             if is_barred(rules.barred, near, middle, side) or is_barred(rules.barred, middle, far, side):
                 continue
-            counts = row(edges, middle)[1]
-            if len(counts):  # or else the phrase has been forgotten
-                ends = _both_ends(edges, rules.scale, one, entry, other, met)
-                flow += ends * weight(counts[0], rules.scale) ** 2 / total(edges, middle, rules.scale)
+            ends = _both_ends(edges, rules.scale, one, entry, other, met)
+            each = weight(value(row(edges, middle)[1], 0), rules.scale)
+            flow += ends * each**2 / total(edges, middle, rules.scale)
     return flow
 
 
@@ -206,7 +208,7 @@ def meet(network: Network, rules: Rules, one: Ball, side: int, other: Ball, log_
             log_sums[length - distance] = math.log(flow) + one.log_scales[i] + other.log_scales[j]
         if distance and length == distance + rules.extra:
             break
-        if is_dear and distance and rules.extra == 1 and len(network.phrases.columns) > 0:
+        if is_dear and distance and rules.extra == 1 and len(network.phrases.base.columns) > 0:
             log_sums[1] = _span(network, rules, one, i, side, other, j)
             break
         if i + j < length:

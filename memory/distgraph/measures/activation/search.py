@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from distgraph import budget
+from distgraph.arrays.assembling import table_of
 from distgraph.arrays.network import Network
-from distgraph.arrays.rows import Rows
 from distgraph.arrays.types import Floats
 from distgraph.measures.activation.ball import Ball, Rules, flood
 from distgraph.measures.activation.corridor import Layer, backtracking, corridor
@@ -85,7 +85,7 @@ class Search(NamedTuple):
         rules = self._rules(route.barred)
         with _lent_balls(self.network.nodes) as balls:
             # With no table of phrases, the search takes no short cut, and leaves whole levels to read.
-            no_phrases = Rows.of(dtype=self.network.phrases.values.dtype)
+            no_phrases = table_of(None, "numbers")
             plain = self._replace(network=self.network._replace(phrases=no_phrases))
             (distance,), _ = plain._meet(rules, balls, [(route.source, 0, route.target)])
             if distance > 0:
@@ -93,13 +93,13 @@ class Search(NamedTuple):
                 return [corridor(self.network.edges, rules, *balls, length) for length in lengths]
         return self.corridors(Route(route.source, route.target)) if route.barred else []
 
-    def flood(self, source: int, barred: Barred, words: int) -> Floats:
-        """What reaches each of the first `words` nodes. At two extra steps this is an upper bound."""
+    def flood(self, source: int, barred: Barred, words: int, faint: float) -> tuple[Floats, Floats]:
+        """About what reaches each of the first `words` nodes, and how much more could have, had none been `faint`."""
         budget.check()
-        activation = np.zeros(words)
+        activation, doubts, edges = np.zeros(words), np.full(words, -1.0), self.network.edges
         with _lent_balls(self.network.nodes) as (ball, _):
-            flood(self.network.edges, self._rules(barred), ball, source, activation)
-        return activation
+            flood(edges, self._rules(barred)._replace(faint=faint), ball, source, activation, doubts)
+        return activation, doubts * edges.sums(np.arange(words), self.scale)
 
     def _run(self, groups: list[_Group]) -> dict[Route, Arrival]:
         found = {}

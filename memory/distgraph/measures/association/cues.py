@@ -40,7 +40,7 @@ class Likeness:
     def verbs(self) -> Floats:
         """The chance that both words are used as verbs."""
         words = np.concatenate((self.sources, self.targets))
-        shares = self.graph.tables["tags"].column(words, _VERB) / self.graph.counts[words]
+        shares = self.graph.tables["tags"].at(words, _VERB) / self.graph.counts[words]
         return np.asarray(shares[: len(self.sources)] * shares[len(self.sources) :])
 
     def _overlaps(self, space: Space) -> Overlaps:

@@ -200,5 +200,5 @@ def _meets_commonest(graph: Graph, word: int) -> bool:
     hub = graph.memo.get("commonest", lambda: int(graph.counts.argmax()))
     if not graph.tables["edges"].lengths(np.array([hub, word])).all():  # a full stop may be left unlinked
         return False
-    with_hub, own = graph.tables["occurrences"].row(hub)[0], graph.tables["occurrences"].row(word)[0][:32]
+    with_hub, own = graph.tables["occurrences"].columns(hub), graph.tables["occurrences"].columns(word)[:32]
     return bool(is_among(own, with_hub).any())

@@ -15,7 +15,7 @@ import numpy as np
 from distgraph import budget
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.kernels import borrowing, wide
-from distgraph.arrays.rows import LOG, RAW, Rows, row, total, weight
+from distgraph.arrays.rows import LOG, RAW, Rows, row, total, value, weight
 from distgraph.arrays.tables.links import SIDE_BITS, SIDES
 from distgraph.arrays.types import Floats, Ids, Integers
 
@@ -145,11 +145,11 @@ def _weigh(space: Space, word: int, room: _Room) -> tuple[int, float, float]:
         partner = np.uint64(contexts[place] >> space.bits)
         side = np.uint64(contexts[place] & ((1 << space.bits) - 1))
         chance = space.words[partner, 0] + space.sides[side, 0]
-        value = max(weight(counts[place] - 1, LOG) - chance - threshold, 0.0)
-        columns[np.uint64(kept)], weights[np.uint64(kept)] = contexts[place], value
-        kept += value > 0
-        squares += value * value
-        breadth += value * space.words[partner, 1] * space.sides[side, 1]
+        own = max(weight(value(counts, place) - 1, LOG) - chance - threshold, 0.0)
+        columns[np.uint64(kept)], weights[np.uint64(kept)] = contexts[place], own
+        kept += own > 0
+        squares += own * own
+        breadth += own * space.words[partner, 1] * space.sides[side, 1]
     return kept, np.sqrt(squares), breadth
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from distgraph.arrays.forest import TAGS
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.kernels import borrowing
-from distgraph.arrays.rows import LOG, row, weight
+from distgraph.arrays.rows import LOG, row, value, weight
 from distgraph.arrays.selection import largest
 from distgraph.arrays.tables.links import SIDES, SLOT
 from distgraph.arrays.types import Floats, Ids, Integers, Mask
@@ -170,5 +170,5 @@ def _spread(
                 break
             if cells[cell] & mask == wanted:
                 dots[word] += weights[place] * max(
-                    weight(counts[cell] - 1, LOG) - chance - thresholds[word], 0.0
+                    weight(value(counts, cell) - 1, LOG) - chance - thresholds[word], 0.0
                 )

@@ -74,7 +74,7 @@ class _Walks:
 
     def received(self, source: int, decay: float, steps: int | None) -> Floats:
         """What each word receives."""
-        if steps is None and len(self.medium.edges.row(source)[0]):
+        if steps is None and len(self.medium.edges.columns(source)):
             return self.transitions.settled(source, decay)
         received = np.zeros(self.words)
         received[source] = 1

@@ -10,7 +10,7 @@ import numpy as np
 from distgraph import budget
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.kernels import borrowing
-from distgraph.arrays.rows import Rows, row, weight
+from distgraph.arrays.rows import Rows, row, value, weight
 from distgraph.arrays.types import Floats, Ids, Integers
 from distgraph.errors import LimitError
 from distgraph.measures.activation.formula import search
@@ -37,10 +37,7 @@ class Medium(NamedTuple):
     @property
     def cells(self) -> int:
         """How many edges a step follows when every node is active: each one twice."""
-        edges = self.edges
-        old = edges.changed[edges.changed < len(edges.indptr) - 1]
-        superseded = (edges.indptr[old + 1] - edges.indptr[old]).sum()
-        return int(edges.indptr[-1] - superseded + np.diff(edges.changed_spans).sum())
+        return self.edges.cells
 
     def visits(self, starts: Integers, steps: int) -> Floats:
         """At most how many edges are followed in spreading from each of these nodes."""
@@ -103,11 +100,11 @@ def step(medium: Medium, wave: Wave, active: int, decay: float) -> int:
         columns, values = row(medium.edges, nodes[place])
         whole = 0.0
         for cell in range(len(columns)):
-            own = weight(values[cell], medium.scale)
+            own = weight(value(values, cell), medium.scale)
             whole += own * own if medium.squared else own
         share = decay * amounts[place] / whole
         for cell in range(len(columns)):
-            own, neighbour = weight(values[cell], medium.scale), columns[cell]
+            own, neighbour = weight(value(values, cell), medium.scale), columns[cell]
             if arriving[neighbour] == 0:
                 reached[count] = neighbour
                 count += 1

@@ -123,7 +123,7 @@ def _cooccurrences(
     stretches: list[tuple[list[Tree], Sequence[str]]], texts: list[str], settings: Settings
 ) -> tuple[list[str], Edges]:
     """The edges, and `texts` followed by any other words that they join."""
-    from distgraph.arrays.forest import Names
+    from distgraph.arrays.names import Names
     from distgraph.arrays.tables.cooccurrence import Run, count_runs  # these load numba
 
     names = Names(texts)

@@ -2,9 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from distgraph.stores.neo4j import heads
 from distgraph.stores.neo4j.connection import Run
 from distgraph.stores.neo4j.counting import Roles, Tally
 from distgraph.stores.neo4j.schema import pair_key
+from distgraph.stores.neo4j.shapes import FORM, PHRASE, WORD
 
 # A node's `strength`, the total weight of its edges, is a whole number of these units. A float would
 # drift as documents come and go, and then depend on their history. `raw_strength` totals their counts.
@@ -30,77 +31,86 @@ UNWIND range(0, size($keys) - 1) AS i
 MATCH ()-[e:NEAR {distgraph_key: $keys[i]}]->() USING INDEX e:NEAR(distgraph_key)
 RETURN collect(i), collect(elementId(e)), collect(e.count)"""
 
-# With no style sheet, Neo4j Browser takes `name` as a caption, or else whichever property comes first.
-_WORDS = """
-CALL () {
+_WORDS = f"""
+CALL () {{
   UNWIND $words AS row
-  MERGE (n:Word:DistgraphWord {key: row[3]})
-  ON CREATE SET n.count = row[0], n.raw_strength = row[1], n.strength = row[2],
-                n.text = row[4], n.name = left(row[4], 28), n.memory = $memory
+  MERGE (n{WORD.label} {{key: row[3]}})
+  ON CREATE SET n = {WORD.properties}
   ON MATCH SET n.count = n.count + row[0], n.raw_strength = n.raw_strength + row[1],
                n.strength = n.strength + row[2]
   RETURN collect(n) AS words
-}"""
+}}"""
 
 # Most phrases are new, and the lock keeps them so: to MERGE them would look each up twice more.
 # An edge names its ends by their places in `nodes`, which spares it any lookup.
-_PHRASES = """
-CALL () {
+_PHRASES = f"""
+CALL () {{
   UNWIND $old_phrases AS row
   MATCH (n) WHERE elementId(n) = row[3]
   SET n.count = n.count + row[0], n.raw_strength = n.raw_strength + row[1], n.strength = n.strength + row[2],
       n.head = row[4][0], n.heads = row[4][1]
   RETURN collect(n) AS old_phrases
-}
-CALL () {
+}}
+CALL () {{
   UNWIND $new_phrases AS row
-  CREATE (n:Phrase:DistgraphPhrase
-          {key: row[3], count: row[0], raw_strength: row[1], strength: row[2],
-           text: row[4], name: left(row[4], 28), head: row[5][0], heads: row[5][1], memory: $memory})
+  CREATE (n{PHRASE.label} {PHRASE.properties})
   RETURN collect(n) AS new_phrases
-}
+}}
 WITH words + old_phrases + new_phrases AS nodes
-CALL (nodes) {
+CALL (nodes) {{
   UNWIND $old_edges AS row
   WITH row, nodes[row[0]] AS start, nodes[row[1]] AS end
   MATCH (start)-[edge:HAS]->(end)
   SET edge.count = row[2], edge.weight = row[3]
   FOREACH (role IN keys(row[4]) | SET edge[role] = nullIf(coalesce(edge[role], 0) + $sign * row[4][role], 0))
-}
-CALL (nodes) {
+}}
+CALL (nodes) {{
   UNWIND $new_edges AS alike
   UNWIND range(0, size(alike[0]) - 1, 2) AS i
   WITH alike[1] AS properties, nodes[alike[0][i]] AS start, nodes[alike[0][i + 1]] AS end
   CREATE (start)-[edge:HAS]->(end) SET edge = properties
-}"""
+}}"""
 
-_NEAR = """
-CALL () {
+NEAR = "distgraph_key", "count", "weight"  # its properties, which follow its ends in a row
+_NEAR = f"""
+CALL () {{
   UNWIND $old_edges AS row MATCH ()-[edge]->() WHERE elementId(edge) = row[0]
   SET edge.count = row[1], edge.weight = row[2]
-}
+}}
 UNWIND $new_edges AS row
 WITH row, words[row[0]] AS start, words[row[1]] AS end
-CREATE (start)-[:NEAR {distgraph_key: row[2], count: row[3], weight: row[4]}]->(end)"""
+CREATE (start)-[:NEAR {{{", ".join(f"{name}: row[{at}]" for at, name in enumerate(NEAR, 2))}}}]->(end)"""
 
 # A word that never occurs can still have edges: the full stop that a co-occurrence graph adds.
 _SPENT_WORDS = """
 UNWIND $keys AS key MATCH (n:DistgraphWord {key: key}) WHERE n.count = 0 AND n.raw_strength = 0
 RETURN collect(elementId(n))"""
 
-_FORMS = """
+_FORMS = f"""
 UNWIND $rows AS row
-MERGE (n:DistgraphForm {key: row[0]})
-ON CREATE SET n.spelling = row[1], n.text = row[2], n.word = row[3], n.pos = row[4], n.count = row[5],
-              n.memory = $memory
+MERGE (n{FORM.label} {{key: row[0]}})
+ON CREATE SET n = {FORM.properties}
 ON MATCH SET n.count = n.count + $sign * row[5]
 WITH n WHERE n.count = 0 RETURN collect(elementId(n))"""
+
+# Given keys: the places of those that the graph has, their element ids, their counts, and phrases' heads.
+_Find = Callable[[list[str]], Sequence[list[Any]]]
+
+
+class _Plan(NamedTuple):
+    """The parameters of the query that writes a tally, and the nodes and edges that are then left to delete."""
+
+    rows: dict[str, Any]
+    spent_nodes: list[str]
+    spent_edges: list[str]
 
 
 def apply(run: Run, tally: Tally, sign: Literal[1, -1]) -> None:
     """Count a tally in (1) or out (-1). What falls to nothing is deleted."""
-    write = _constituents if tally.settings.graph == "constituent" else _cooccurrences
-    nodes, edges = write(run, tally, sign)
+    is_constituent = tally.settings.graph == "constituent"
+    finding, writing = (_FIND_PHRASES, _PHRASES) if is_constituent else (_FIND_NEAR, _NEAR)
+    rows, nodes, edges = _planned(tally, sign, lambda keys: run(finding, keys=keys)[0])
+    run(_WORDS + writing, **rows, sign=sign)
     nodes += run(_FORMS, rows=list(map(list, tally.forms)), sign=sign)[0][0]
     if sign < 0 or not all(tally.words.counts):
         nodes += run(_SPENT_WORDS, keys=tally.words.keys)[0][0]
@@ -109,17 +119,26 @@ def apply(run: Run, tally: Tally, sign: Literal[1, -1]) -> None:
     delete(run, nodes)
 
 
+def from_nothing(tally: Tally) -> dict[str, Any]:
+    """The rows that `apply` would send to an empty memory."""
+    return _planned(tally, 1, lambda _: [[], [], [], []]).rows
+
+
 def delete(run: Run, ids: Sequence[str]) -> None:
     """Delete nodes by element id. Do it last: each index seek copies all that its transaction has deleted."""
     if ids:
         run("UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id DETACH DELETE n", ids=ids)
 
 
-def _constituents(run: Run, tally: Tally, sign: int) -> tuple[list[str], list[str]]:
-    """Write words, phrases and their edges, and return the nodes and edges that are left to delete."""
+def _planned(tally: Tally, sign: int, find: _Find) -> _Plan:
+    return (_constituents if tally.settings.graph == "constituent" else _cooccurrences)(tally, sign, find)
+
+
+def _constituents(tally: Tally, sign: int, find: _Find) -> _Plan:
+    """Words, phrases and their edges."""
     words, phrases, edges = tally.words, tally.phrases, tally.edges
     first = len(words.keys)
-    places, ids, counts, had_heads = run(_FIND_PHRASES, keys=phrases.keys)[0]
+    places, ids, counts, had_heads = find(phrases.keys)
     found = np.array(places, np.int64) + first
     steps = sign * np.array(words.counts + phrases.counts, np.int64)
     before = np.zeros(len(steps), np.int64)
@@ -152,40 +171,39 @@ def _constituents(run: Run, tally: Tally, sign: int) -> tuple[list[str], list[st
         list(heads.changed(had, count, sign * phrases.counts[at], tally.heads[at]))
         for at, count, had in compress(zip(places, counts, had_heads, strict=True), stays)
     ]
-    new_heads = [list(heads.stored(tally.heads[at], phrases.counts[at])) for at in fresh.tolist()]
-    run(
-        _WORDS + _PHRASES,
-        words=_rows(gains[:, :first], words.keys, words.texts),
-        old_phrases=_rows(gains[:, found[stays]], list(compress(ids, stays)), old_heads),
-        new_phrases=_rows(gains[:, first + fresh], keys, texts, new_heads),
-        old_edges=old_edges,
-        new_edges=new_edges,
-        sign=sign,
-    )
-    return list(compress(ids, ~stays)), []
+    new_heads = [heads.stored(tally.heads[at], phrases.counts[at]) for at in fresh.tolist()]
+    rows = {
+        "words": _rows(gains[:, :first], words.keys, words.texts),
+        "old_phrases": _rows(gains[:, found[stays]], list(compress(ids, stays)), old_heads),
+        "new_phrases": _rows(
+            gains[:, first + fresh], keys, texts, *([own[at] for own in new_heads] for at in (0, 1))
+        ),
+        "old_edges": old_edges,
+        "new_edges": new_edges,
+    }
+    return _Plan(rows, list(compress(ids, ~stays)), [])
 
 
-def _cooccurrences(run: Run, tally: Tally, sign: int) -> tuple[list[str], list[str]]:
+def _cooccurrences(tally: Tally, sign: int, find: _Find) -> _Plan:
     """The same for words that are linked to words. Such an edge has a key, as both its ends may be hubs."""
     words, edges, unit = tally.words, tally.edges, tally.settings.unit
     pairs = zip(edges.starts.tolist(), edges.ends.tolist(), strict=True)
     ends = [sorted(pair, key=words.keys.__getitem__) for pair in pairs]
     keys = [pair_key(words.keys[start], words.keys[end]) for start, end in ends]
-    places, ids, counts = run(_FIND_NEAR, keys=keys)[0]
+    places, ids, counts, *_ = find(keys)
     old = np.zeros(len(keys), np.int64)
     old[places] = np.rint(np.array(counts) * unit)
     new = old + sign * edges.counts
     counts, weights = (new if unit == 1 else new / unit).tolist(), np.log1p(new / unit).tolist()
     found = dict(zip(places, ids, strict=True))
-    run(
-        _WORDS + _NEAR,
-        words=_rows(
+    rows = {
+        "words": _rows(
             _gains(tally, sign * np.array(words.counts, np.int64), old, new), words.keys, words.texts
         ),
-        old_edges=[[id, counts[i], weights[i]] for i, id in found.items() if counts[i]],
-        new_edges=[[*ends[i], key, counts[i], weights[i]] for i, key in enumerate(keys) if i not in found],
-    )
-    return [], [id for i, id in found.items() if not counts[i]]
+        "old_edges": [[id, counts[i], weights[i]] for i, id in found.items() if counts[i]],
+        "new_edges": [[*ends[i], key, counts[i], weights[i]] for i, key in enumerate(keys) if i not in found],
+    }
+    return _Plan(rows, [], [id for i, id in found.items() if not counts[i]])
 
 
 def _gains(tally: Tally, steps: _Numbers, old: _Numbers, new: _Numbers) -> _Numbers:

@@ -7,7 +7,8 @@ that it has not checked against a log entry, which never changes once it is writ
 import json
 import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from hashlib import blake2b
 from operator import xor
@@ -31,6 +32,11 @@ SET m.version = $entry.version, m.token = $entry.token, m.checksum = $entry.chec
 CREATE (c:DistgraphCommit) SET c = $entry, c.memory = $memory
 WITH c MATCH (old:DistgraphCommit {memory: $memory, version: $expired}) DELETE old"""
 
+# Given a new memory `m`.
+FIRST_ENTRY = """
+MERGE (c:DistgraphCommit {memory: $memory, version: 1})
+SET c.token = m.token, c.checksum = m.checksum, c.added = [], c.sizes = [], c.removed = []"""
+
 _ENTRIES = """
 MATCH (m:DistgraphMemory {memory: $memory})
 OPTIONAL MATCH (c:DistgraphCommit {memory: $memory}) WHERE c.version >= coalesce($first, m.version)
@@ -41,6 +47,20 @@ RETURN properties(m), collect(properties(c))"""
 def head_of(state: Mapping[str, Any]) -> Head:
     """The head that a memory's properties describe."""
     return Head(state["identity"], state["version"], state["token"], json.loads(state["settings"]))
+
+
+def beginning(settings: Mapping[str, Any], documents: Sizes) -> dict[str, Any]:
+    """The properties of a new memory that has these documents."""
+    return {
+        "format": base.FORMAT_VERSION,
+        "settings": json.dumps(settings),
+        "identity": secrets.token_hex(16),
+        "version": 1,
+        "token": secrets.token_hex(16),
+        "checksum": checksum(documents),
+        "keys": max(documents, default=0),
+        "drafted": 0,
+    }
 
 
 def append(
@@ -72,25 +92,41 @@ def holds(run: Run, head: Head) -> bool:
 
 
 def changes(connection: Connection, since: Head | None) -> Changes:
-    """What has been published since a state. Under steady writing, each try reads only what is new."""
-    blocks: dict[int, Block] = {}
-    identity = None
-    deadline = None
-    while not deadline or time.monotonic() < deadline:
+    """What has been published since a state."""
+    for _ in _tries(connection):
         if plan := _plan(connection, since):
-            head, from_scratch, removed, wanted = plan
-            if head.identity != identity:
-                blocks, identity = {}, head.identity
+            break
+    assert plan
+    head, from_scratch, removed, wanted = plan
+    return Changes.logged(head, from_scratch, removed, dict(sorted(wanted.items())))
+
+
+def trees(connection: Connection, new: Changes) -> Iterator[Block]:
+    """See `Store.trees`. An entry can show before its parts do, so those are awaited, unless they were removed."""
+    given: Counter[int] = Counter()  # sentences, by key
+    gone: set[int] = set()
+    for spans in parts.spans(new.added):
+        for _ in _tries(connection):
             with connection.unpacking():
-                blocks |= parts.read(
-                    connection.run, {k: size for k, size in wanted.items() if k not in blocks}
-                )
-            if blocks.keys() >= wanted.keys():
-                return Changes.logged(
-                    head, from_scratch, removed, _joined([blocks[key] for key in sorted(wanted)])
-                )
-        deadline = deadline or time.monotonic() + _PATIENCE
+                found = parts.read(connection.run, [span for span in spans if span[0] not in gone])
+            sizes = Counter({key: len(block.documents) for key, block in found.items()})
+            if not (short := {key for key, _, end in spans if given[key] + sizes[key] < end - 1} - gone):
+                break
+            if (later := changes(connection, new.head)).from_scratch:
+                return
+            if short <= (gone := set(later.removed)):
+                break
+        given.update(sizes)
+        yield from _joined([found[key] for key in sorted(found)])
+
+
+def _tries(connection: Connection) -> Iterator[None]:
+    """Go on until the caller is content, or it is clear that it never will be."""
+    yield
+    deadline = time.monotonic() + _PATIENCE
+    while time.monotonic() < deadline:
         time.sleep(0.01)
+        yield
     raise StoreError(
         f"the documents of {connection.address} do not agree with its log. "
         "Unless it is being rewritten without pause, some of its nodes were changed by hand."

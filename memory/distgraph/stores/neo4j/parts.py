@@ -22,6 +22,8 @@ _SENTENCE_SIZE = 4  # its node and edges weigh as much as this many symbols
 # What `unpacked` needs of a part `p`. In format 1 it had `texts`, and no `passages`.
 CONTENTS = "[p.trees, p.passages, p.texts, CASE WHEN p.passages IS NULL THEN p.lines END]"
 
+Span = tuple[int, int, int]  # a document's key, a first sentence and an end
+
 
 class PartNode(NamedTuple):
     """Consecutive passages of the document with this key. `first` is their first sentence, counted from 1."""
@@ -90,26 +92,25 @@ def unpacked(contents: Sequence[Any], last_position: int = 0) -> list[Passage] |
     return list(unpack(zlib.decompress(packed), trees(packed_trees)))
 
 
-def read(run: Run, sizes: Mapping[int, int]) -> dict[int, Block]:
-    """The trees of documents, by key. One that no longer has all of its `sizes` sentences is left out."""
-    query = """
-        UNWIND $spans AS span
-        MATCH (p:DistgraphPart {memory: $memory, document: span[0]}) WHERE span[1] <= p.first < span[2]
-        RETURN collect([span[0], p.first, p.lines, p.trees])"""
-    spans = (
+def spans(sizes: Mapping[int, int]) -> Iterator[list[Span]]:
+    """Divide the reading of documents of so many sentences. No list has one document twice."""
+    found = (
         (key, first, min(first + _SENTENCES_A_READ, size + 1))
         for key, size in sizes.items()
         for first in range(1, size + 1, _SENTENCES_A_READ)
     )
+    return groups(found, lambda span: span[2] - span[1], _SENTENCES_A_READ)
+
+
+def read(run: Run, wanted: list[Span]) -> dict[int, Block]:
+    """By key, the trees of the parts that start in some spans."""
+    query = """
+        UNWIND $spans AS span
+        MATCH (p:DistgraphPart {memory: $memory, document: span[0]}) WHERE span[1] <= p.first < span[2]
+        RETURN collect([span[0], p.first, p.lines, p.trees])"""
     found: dict[int, tuple[list[int], list[str]]] = {}
-    for group in groups(spans, lambda span: span[2] - span[1], _SENTENCES_A_READ):
-        rows = [row for row in run(query, spans=group)[0][0] if None not in row]
-        for key, _, lines, packed in sorted(rows):
-            all_lines, all_trees = found.setdefault(key, ([], []))
-            all_lines += lines
-            all_trees.append(trees(packed))
-    return {
-        key: Block([key] * len(lines), lines, "\n".join(texts))
-        for key, (lines, texts) in found.items()
-        if len(lines) == sizes[key]
-    }
+    for key, _, lines, packed in sorted(row for row in run(query, spans=wanted)[0][0] if None not in row):
+        all_lines, all_trees = found.setdefault(key, ([], []))
+        all_lines += lines
+        all_trees.append(trees(packed))
+    return {key: Block([key] * len(lines), lines, "\n".join(texts)) for key, (lines, texts) in found.items()}

@@ -95,7 +95,7 @@ def faults(connection: Connection) -> list[str]:
     state: dict[str, Any] = connection.look()
     changes = log.changes(connection, None)
     words = joins = sentences = 0
-    for block in changes.added:
+    for block in log.trees(connection, changes):
         own = block.trees.count(SYMBOL_SEPARATOR + FIELD_SEPARATOR)
         trees = sum(map(bool, block.trees.split("\n")))
         words += block.trees.count(SYMBOL_SEPARATOR) + trees - own

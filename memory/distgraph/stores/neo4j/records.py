@@ -12,12 +12,12 @@ from distgraph.stores import format1
 from distgraph.stores.base import Move, Record
 from distgraph.stores.neo4j.connection import Run
 from distgraph.stores.neo4j.schema import text_key
+from distgraph.stores.neo4j.shapes import NAME
 from distgraph_ingest.document import Header
 from distgraph_ingest.errors import excerpt
 
 _PUBLISHED = "MATCH (d:DistgraphDocument {memory: $memory}) WHERE d.key > 0"
 _ROWS = "RETURN collect(coalesce(d.record, [d.key, d.id, d.sentences, d.parser, d.digest]))"
-_NAME = 28  # characters that fit in Neo4j Browser's circle
 
 
 def find(run: Run, memory: str, ids: Sequence[str]) -> dict[str, Record]:
@@ -72,19 +72,23 @@ def move(run: Run, memory: str, moves: Sequence[Move]) -> list[Move]:
     return [moves[at] for (at,) in run(query, rows=rows, handles=handles)]
 
 
+def essentials(memory: str, record: Record) -> dict[str, Any]:
+    """The properties that we read ourselves, but for `memory`."""
+    handle = text_key(memory, record.header.id)
+    return {"key": record.key, "handle": handle, "record": json.dumps(record, ensure_ascii=False)}
+
+
 def _properties(memory: str, record: Record) -> dict[str, Any]:
     header = record.header
     shown = {"id": header.id, "title": header.title, "path": header.path, "added": header.added}
     return {
-        "name": (header.title and excerpt(header.title, _NAME)) or header.id[-_NAME:],
+        "name": (header.title and excerpt(header.title, NAME)) or header.id[-NAME:],
         **shown,
         **{f"metadata.{key}": value for key, value in json.loads(header.metadata).items()},
         "sentences": record.sentences,
         "parser": header.parser,
         "memory": memory,
-        "key": record.key,
-        "handle": text_key(memory, header.id),
-        "record": json.dumps(record, ensure_ascii=False),
+        **essentials(memory, record),
     }
 
 

@@ -1,25 +1,26 @@
 """The nodes that lead from a document to its trees. They are for people who write Cypher; we read the parts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from distgraph.stores.neo4j.connection import Run
 from distgraph.stores.neo4j.parts import PartNode
+from distgraph.stores.neo4j.shapes import SENTENCE
 
 # A document that is still a draft gets its node here, and its properties when it is published.
-_WRITE = """
+_WRITE = f"""
 UNWIND $parts AS part
-CALL (part) {
+CALL (part) {{
   WITH part WHERE part.handle IS NOT NULL
-  MERGE (d:DistgraphDocument {handle: part.handle}) ON CREATE SET d.memory = $memory RETURN collect(d) AS documents
-}
+  MERGE (d:DistgraphDocument {{handle: part.handle}}) ON CREATE SET d.memory = $memory RETURN collect(d) AS documents
+}}
 UNWIND part.rows AS row
-CREATE (s:DistgraphSentence {name: left(row[0], 28), text: row[0], position: row[1], passage: row[2],
-                             heading: row[3], document: part.document, memory: $memory})
+CREATE (s{SENTENCE.label} {SENTENCE.properties})
 FOREACH (d IN documents | CREATE (d)-[:CONTAINS]->(s))
-WITH s, row[4] AS key WHERE key IS NOT NULL
-CALL (key) {
-  MATCH (root:DistgraphPhrase {key: key}) RETURN root UNION ALL MATCH (root:DistgraphWord {key: key}) RETURN root
-}
+WITH s, row[-1] AS key WHERE key IS NOT NULL
+CALL (key) {{
+  MATCH (root:DistgraphPhrase {{key: key}}) RETURN root UNION ALL MATCH (root:DistgraphWord {{key: key}}) RETURN root
+}}
 CREATE (s)-[:ROOT]->(root)"""
 
 _FIND = """
@@ -33,23 +34,23 @@ RETURN sentences, CASE WHEN d.key IS NULL AND COUNT { (d)-[:CONTAINS]->() } = si
 def write(run: Run, parts: Sequence[tuple[str | None, PartNode]], roots: Sequence[str | None]) -> None:
     """Each part comes with its document's handle. `roots` has the key of each sentence's top node, once that exists."""
     keys = iter(roots)
-    written = []
-    for handle, part in parts:
-        rows: list[list[object]] = []
-        for passage in part.passages:
-            heading = passage.headings[-1] if passage.headings else None
-            for sentence in passage.sentences():
-                rows.append(
-                    [
-                        sentence.text,
-                        part.first + len(rows),
-                        passage.position or None,
-                        heading,
-                        next(keys, None),
-                    ]
-                )
-        written.append({"handle": handle, "document": part.document, "rows": rows})
-    run(_WRITE, parts=written)
+    run(_WRITE, parts=[{"handle": handle, "rows": rows(part, keys)} for handle, part in parts])
+
+
+def rows(part: PartNode, roots: Iterator[str | None]) -> list[list[Any]]:
+    """A row of `SENTENCE` for each of a part's sentences, and then the next of the roots."""
+    own = ((passage, sentence) for passage in part.passages for sentence in passage.sentences())
+    return [
+        [
+            sentence.text,
+            position,
+            passage.position or None,
+            (None, *passage.headings)[-1],
+            part.document,
+            next(roots, None),
+        ]
+        for position, (passage, sentence) in enumerate(own, part.first)
+    ]
 
 
 def find(run: Run, spans: Sequence[tuple[int, int, int]]) -> list[str]:

@@ -1,6 +1,5 @@
 """A `Store` in Neo4j."""
 
-import json
 import os
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -10,23 +9,30 @@ from typing import Any, TypeVar
 
 import platformdirs
 
-from distgraph.changes import Changes, Head
+from distgraph.changes import Block, Changes, Head
 from distgraph.results.documents import Outcome
 from distgraph.settings import check_settings
 from distgraph.stores import base
-from distgraph.stores.base import FORMAT_VERSION, Announce, Located, Move, Record, Store, unannounced
-from distgraph.stores.neo4j import dropping, filling, log, migration, reading, records, schema, writing
+from distgraph.stores.base import Announce, Located, Move, Record, Store, unannounced
+from distgraph.stores.neo4j import (
+    dropping,
+    filling,
+    importing,
+    log,
+    migration,
+    reading,
+    records,
+    schema,
+    writing,
+)
 from distgraph.stores.neo4j.connection import STATE, Connection
 from distgraph_ingest.document import Analysed, Passage, Streamed
 
 T = TypeVar("T")
 
-_CREATE = """
-MERGE (m:DistgraphMemory {memory: $memory})
-ON CREATE SET m += $state, m.checksum = 0
-WITH m WHERE m.identity = $state.identity
-MERGE (c:DistgraphCommit {memory: $memory, version: 1})
-SET c.token = m.token, c.checksum = 0, c.added = [], c.sizes = [], c.removed = []"""
+_CREATE = f"""
+MERGE (m:DistgraphMemory {{memory: $memory}}) ON CREATE SET m += $state
+WITH m WHERE m.identity = $state.identity {log.FIRST_ENTRY}"""
 
 
 class Neo4jStore:
@@ -37,8 +43,11 @@ class Neo4jStore:
         self.address = self.connection.address
 
     def head(self) -> Head | None:
-        rows = self.connection.run(STATE)
-        return log.head_of(self.connection.state(rows)) if rows else None
+        if not (rows := self.connection.run(STATE)):
+            return None
+        if "imported" in (state := self.connection.state(rows)):
+            importing.finish(self.connection)
+        return log.head_of(state)
 
     def create(self, settings: Mapping[str, Any]) -> Head:
         while not (head := self.head()):
@@ -96,6 +105,9 @@ class Neo4jStore:
     def changes(self, since: Head | None) -> Changes:
         return log.changes(self.connection, since)
 
+    def trees(self, changes: Changes) -> Iterator[Block]:
+        return log.trees(self.connection, changes)
+
     def records(self, offset: int = 0, limit: int | None = None) -> list[Record]:
         if limit is not None:
             return records.page(self.connection.run, offset, limit) if limit else []
@@ -136,6 +148,9 @@ class Neo4jStore:
     def permissions(self) -> int:
         return base.USUAL_PERMISSIONS
 
+    def ownership(self) -> None:
+        return None
+
     def cache_path(self, head: Head) -> Path:
         folder = (
             Path(os.environ.get("DISTGRAPH_CACHE") or platformdirs.user_cache_path("distgraph")) / "arrays"
@@ -149,9 +164,7 @@ class Neo4jStore:
 
     def _create(self, settings: Mapping[str, Any], unfinished: str | None) -> None:
         migration.install(self.connection)
-        state = {"format": FORMAT_VERSION, "settings": json.dumps(settings), "keys": 0, "drafted": 0}
-        fresh = {"identity": secrets.token_hex(16), "version": 1, "token": secrets.token_hex(16)}
-        self.connection.run(_CREATE, state=state | fresh | {"unfinished": unfinished})
+        self.connection.run(_CREATE, state=log.beginning(settings, {}) | {"unfinished": unfinished})
 
     def _migrate(self) -> None:
         if migration.is_due(self.connection.look()):

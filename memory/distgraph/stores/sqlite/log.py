@@ -51,12 +51,17 @@ def append(db: sqlite3.Connection, removed: list[int], announce: Announce) -> No
     announce(before.token, token)
 
 
+def holds(db: sqlite3.Connection, state: Head) -> bool:
+    query = "SELECT 1 FROM log WHERE version = ? AND token = ?"
+    return bool(db.execute(query, (state.version, state.token)).fetchone())
+
+
 def since(db: sqlite3.Connection, state: Head | None) -> tuple[int, list[int]] | None:
     """The newest key of a state, and the keys removed after it; or None, if it is not in the log."""
     query = "SELECT newest FROM log WHERE version = ? AND token = ?"
     if not (state and (row := db.execute(query, (state.version, state.token)).fetchone())):
         return None
-    later = db.execute("SELECT removed FROM log WHERE version > ?", (state.version,))
+    later = db.execute("SELECT removed FROM log WHERE version > ? AND removed != '[]'", (state.version,))
     try:
         return row[0], [int(key) for (keys,) in later for key in json.loads(keys)]
     except (TypeError, ValueError):  # a damaged entry; everything is read instead

@@ -1,5 +1,6 @@
 """A `Store` in SQLite."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -9,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
-from distgraph.changes import Changes, Head
+from distgraph.changes import Block, Changes, Head
 from distgraph.errors import DamagedError, NotFoundError, StoreError
 from distgraph.results.documents import Outcome
 from distgraph.settings import check_settings
@@ -137,9 +138,26 @@ class SqliteStore:
         def work(db: sqlite3.Connection, layout: ModuleType) -> Changes:
             start = log.since(db, since)
             newest, removed = start or (0, [])
-            return Changes.logged(log.head(db), start is None, removed, list(layout.blocks(db, newest)))
+            return Changes.logged(log.head(db), start is None, removed, layout.sizes(db, newest))
 
         return self._read(work)
+
+    def trees(self, changes: Changes) -> Iterator[Block]:
+        def next_block(db: sqlite3.Connection, layout: ModuleType) -> Block | None:
+            if not log.holds(db, changes.head):  # another file has taken this one's place
+                return None
+            block: Block | None = layout.block(db, key, position, last_key)
+            return block
+
+        key, position, last_key = min(changes.added, default=1), 1, max(changes.added, default=0)
+        while key <= last_key and (block := self._read(next_block)):
+            yield block
+            position = block.documents.count(block.documents[-1]) + (
+                position if block.documents[-1] == key else 1
+            )
+            key = block.documents[-1]
+            if position > changes.added.get(key, 0):
+                key, position = key + 1, 1
 
     def records(self, offset: int = 0, limit: int | None = None) -> list[Record]:
         if limit == 0:
@@ -204,6 +222,9 @@ class SqliteStore:
         return (
             self._database.path.stat().st_mode & 0o666 | 0o600 if self._database.path else USUAL_PERMISSIONS
         )
+
+    def ownership(self) -> os.stat_result | None:
+        return self._database.path.stat() if self._database.path else None
 
     def cache_path(self, head: Head) -> Path | None:
         return self._arrays_path()

@@ -8,6 +8,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from hashlib import blake2b
 from typing import Any
 
@@ -136,21 +137,31 @@ def texts(db: sqlite3.Connection, after: int) -> Iterator[tuple[int, int, str]]:
         yield row[0], row[0] // SPAN, "\n".join([passage.text for passage in _unpacked(row)])
 
 
-def blocks(db: sqlite3.Connection, after_key: int) -> Iterator[Block]:
-    (expected,) = db.execute("SELECT total(sentences) FROM catalogue WHERE key > ?", (after_key,)).fetchone()
-    query = f"""SELECT number, last_position, paragraphs, trees, trees_checksum FROM {LIVE_PARTS}
-                WHERE c.key > ? ORDER BY c.key, p.number"""
-    rows = _consecutive(map(_verified, db.execute(query, (after_key,))), 0)
-    for batch in groups(rows, lambda row: len(row[3]), _BLOCK_SIZE):
-        documents: list[int] = []
-        paragraphs: list[int] = []
-        for row in batch:
-            paragraphs += json.loads(row[2])
-            documents += [row[0] // SPAN] * (len(paragraphs) - len(documents))
-        expected -= len(documents)
-        yield Block(documents, paragraphs, "\n".join([row[3] for row in batch]))
-    if expected:
-        raise BadRow("some of its sentences are missing")
+def sizes(db: sqlite3.Connection, after_key: int) -> dict[int, int]:
+    rows = db.execute("SELECT key, sentences FROM catalogue WHERE key > ? ORDER BY key", (after_key,))
+    return {int(key): int(sentences) for key, sentences in rows}
+
+
+def block(db: sqlite3.Connection, key: int, position: int, last_key: int) -> Block | None:
+    """Some sentences, from a position of one document on, or else from the start of the next."""
+    # A migration may have moved the parts' bounds, so the first may begin before the position.
+    first = "SELECT max(number) FROM parts WHERE number BETWEEN ? AND ?"
+    start = db.execute(first, (key * SPAN, key * SPAN + position)).fetchone()[0] or key * SPAN
+    query = f"""SELECT number, last_position, paragraphs, trees, trees_checksum FROM catalogue c CROSS JOIN parts p
+                ON p.number BETWEEN max(c.key * {SPAN}, ?) AND (c.key + 1) * {SPAN} - 1
+                WHERE c.key BETWEEN ? AND ? ORDER BY c.key, p.number"""
+    with closing(db.execute(query, (start, key, last_key))) as found:
+        rows = next(
+            groups(_consecutive(map(_verified, found), start), lambda row: len(row[3]), _BLOCK_SIZE), []
+        )
+    documents: list[int] = []
+    paragraphs: list[int] = []
+    for row in rows:
+        paragraphs += json.loads(row[2])
+        documents += [row[0] // SPAN] * (len(paragraphs) - len(documents))
+    known = max(key * SPAN + position - rows[0][0], 0) if rows else 0
+    trees = "\n".join([row[3] for row in rows]).split("\n", known)[-1]
+    return Block(documents[known:], paragraphs[known:], trees) if documents[known:] else None
 
 
 def _record(row: Sequence[Any]) -> Record:

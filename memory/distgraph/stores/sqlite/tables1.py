@@ -57,12 +57,17 @@ def texts(db: sqlite3.Connection, after: int) -> Iterable[tuple[int, int, str]]:
     return db.execute(query, (*divmod(after, tables.SPAN), _ROWS))
 
 
-def blocks(db: sqlite3.Connection, after_key: int) -> Iterator[Block]:
-    query = "SELECT document, line, tree FROM sentences WHERE document > ? ORDER BY document, position"
-    rows = db.execute(query, (after_key,))
-    while batch := rows.fetchmany(_ROWS):
-        documents, paragraphs, trees = zip(*batch, strict=True)
-        yield Block(documents, paragraphs, "\n".join(trees))
+def sizes(db: sqlite3.Connection, after_key: int) -> dict[int, int]:
+    return dict(db.execute("SELECT key, sentences FROM documents WHERE key > ? ORDER BY key", (after_key,)))
+
+
+def block(db: sqlite3.Connection, key: int, position: int, last_key: int) -> Block | None:
+    query = """SELECT document, line, tree FROM sentences WHERE (document, position) >= (?, ?) AND document <= ?
+               ORDER BY document, position LIMIT ?"""
+    if not (rows := db.execute(query, (key, position, last_key, _ROWS)).fetchall()):
+        return None
+    documents, paragraphs, trees = zip(*rows, strict=True)
+    return Block(documents, paragraphs, "\n".join(trees))
 
 
 def migrate(db: sqlite3.Connection) -> None:

@@ -66,7 +66,7 @@ def linked(graph: Graph, head: int | None, slots: Sequence[str], filler: int) ->
 
 def holding(graph: Graph, words: Sequence[int]) -> Ids:
     """The sentences that hold all of these words, at the cost of the rarest."""
-    numbers, *rows = sorted((graph.tables["occurrences"].row(word)[0] for word in set(words)), key=len)
+    numbers, *rows = sorted((graph.tables["occurrences"].columns(word) for word in set(words)), key=len)
     for row in rows:
         numbers = numbers[is_among(numbers, row)]
     return numbers

@@ -42,11 +42,11 @@ def stored(store, id):
     return [passage for part in store.passages(store.find([id])[id]) for passage in part]
 
 
-def follow(documents, changes):
+def follow(store, documents, changes):
     """A reader's lines and trees by document key, after some changes."""
     kept = {} if changes.from_scratch else {k: v for k, v in documents.items() if k not in changes.removed}
     added = defaultdict(list)
-    for block in changes.added:
+    for block in store.trees(changes):
         for key, line, tree in zip(block.documents, block.paragraphs, block.trees.split("\n"), strict=True):
             added[key].append((line, tree))
     assert not kept.keys() & added.keys()

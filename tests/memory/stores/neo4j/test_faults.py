@@ -199,7 +199,7 @@ def test_a_part_deleted_by_hand_is_an_error_and_no_wrong_score(store, monkeypatc
     store.put([OLD])
     store.connection.run("MATCH (p:DistgraphPart {memory: $memory}) DELETE p")
     with pytest.raises(StoreError, match="by hand"):
-        store.changes(None)
+        list(store.trees(store.changes(None)))
 
 
 def test_the_service_answers_503_while_the_server_is_out_of_reach_and_recovers(neo4j_uri, name, store):

@@ -162,7 +162,7 @@ def test_a_cooccurrence_graph_has_the_edges_of_the_arrays(neo4j_uri, name, tiny_
         for id in "xyxy":
             trees = [f"({rng.choice('abcd')} ({rng.choice('abcdefg')} {rng.choice('ah')}))" for _ in range(9)]
             store.put([document(id, *trees), document("z", *trees[:1])])
-            graph = build(store.changes(None))
+            graph = build(store.head(), store.trees(store.changes(None)))
             cells = zip(*graph.tables["edges"].gather(np.arange(len(graph.words))), strict=True)
             texts = graph.words.texts
             edges = sorted(
