@@ -233,27 +233,32 @@ def test_arrays_may_be_read_by_those_who_may_read_the_store(saved):
         assert {path.stat().st_mode & 0o777 for path in arrays(saved)} == {mode}
 
 
-BUSY = """
-import sys
-from distgraph import Memory
-with Memory(sys.argv[1]) as memory:
-    while True:
-        print(memory.score([(f"w{n}", "a") for n in range(0, 20_000, 40)], measure="activation")[0].score, flush=True)
+SLOW_QUERY = """
+import sys, time
+from distgraph import Memory, memory
+
+def slowly(*arguments):
+    print("in a query", flush=True)
+    time.sleep(0.5)
+    return measure_pairs(*arguments)
+
+measure_pairs, memory.measure_pairs = memory.measure_pairs, slowly
+with Memory(sys.argv[1]) as own:
+    for _ in range(2):
+        print(own.relatedness("bread", "knife").score, flush=True)
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has leases")
-def test_a_backup_is_copied_over_the_arrays_of_a_busy_process(memory, tmp_path):
-    memory.add_trees([f"(a (w{n} w{n + 1}))" for n in range(20_000)])
-    shutil.copy2(path := f"{memory.address}-arrays", tmp_path / "backup")
-    with subprocess.Popen([sys.executable, "-c", BUSY, memory.address], stdout=subprocess.PIPE) as busy:
-        try:
-            first = busy.stdout.readline()
-            for _ in range(5):
-                with open(path, "wb"):  # noqa: PTH123
-                    time.sleep(0.05)  # as a large copy would take
-                subprocess.run(["cp", "-p", tmp_path / "backup", path], check=True)
-                assert [busy.stdout.readline() for _ in range(5)] == [first] * 5
-            assert busy.poll() is None
-        finally:
-            busy.kill()
+def test_a_backup_is_copied_over_the_arrays_in_the_middle_of_a_query(saved, tmp_path):
+    score = saved.relatedness("bread", "knife").score
+    backup = shutil.copy2(path := arrays(saved)[0], tmp_path / "backup")
+    with subprocess.Popen(
+        [sys.executable, "-c", SLOW_QUERY, saved.address], stdout=subprocess.PIPE, text=True
+    ) as busy:
+        assert busy.stdout.readline() == "in a query\n"
+        with path.open("wb") as file:
+            time.sleep(1)  # as a large copy would take
+            file.write(backup.read_bytes())
+        shutil.copystat(backup, path)
+        assert (busy.stdout.read().split("\n")[::2], busy.wait()) == ([str(score)] * 2, 0)
