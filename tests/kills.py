@@ -65,6 +65,12 @@ def run_until_killed(place, seconds):
     return took
 
 
+def await_last_commit(memory):
+    """A server goes on with a commit that a dead client had sent. That holds the writers' lock, so we take it."""
+    if memory.browser_link():
+        memory._store.connection.run("MATCH (m:DistgraphMemory {memory: $memory}) SET m.format = m.format")
+
+
 def kill_and_rerun(new_place, times, seed=0):
     """Returns how often each number of documents had been finished at the kill."""
     documents = corpus()
@@ -77,9 +83,11 @@ def kill_and_rerun(new_place, times, seed=0):
             duration = took  # a server gets faster as it warms up
             continue
         with Memory(**place, workers=1) as memory, Memory(":memory:") as expected:
+            await_last_commit(memory)
             done = {document.id for document in memory.documents() if document in whole}
             expected.add_documents([OLD, *(document for document in documents if document.id in done)])
-            assert (memory.documents(), state(memory)) == (expected.documents(), state(expected))
+            assert memory.documents() == expected.documents(), (memory.documents(), done)
+            assert state(memory) == state(expected), (state(memory), state(expected))
 
             with patch.object(pipeline, "analyse_pieces", wraps=pipeline.analyse_pieces) as analysing:
                 memory.add_documents(documents)
