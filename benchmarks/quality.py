@@ -3,14 +3,13 @@
     python -m benchmarks.quality CORPUS.db RATINGS_FOLDER
 
 It runs on the memory's whole text and on every tenth paragraph of it. A row counts if its two sides differ and
-each of its words occurs 5 times. Most constants of `association` were chosen on half A. Baselines are
-cached; training the tuned word2vec on 7 million words takes about seven minutes.
+each of its words occurs 5 times. The constants were fitted on these files; `association_fit` leaves each one out.
+Baselines are cached; training the tuned word2vec on 7 million words takes about seven minutes.
 """
 
 import argparse
 import statistics
 import time
-import zlib
 from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
@@ -23,7 +22,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks import baselines
 from distgraph.arrays.building import build
 from distgraph.arrays.graph import Graph
-from distgraph.changes import Block
+from distgraph.changes import Block, Head
 from distgraph.measures import Pair, association
 from distgraph.measures.association import shortlist
 from distgraph.options import Options
@@ -36,6 +35,14 @@ from distgraph_ingest.reading.pairs import read_pairs
 from distgraph_ingest.tree import Word, words
 
 Rows = list[tuple[Rated, Pair]]
+CACHE = platformdirs.user_cache_path("distgraph") / "baselines"
+
+
+def stored_trees(db: str) -> tuple[Head, list[Block]]:
+    with closing(open_store(db, None)) as store:
+        if not store.head():
+            raise SystemExit(f"there is no memory at {db}")
+        return store.head(), list(store.trees(store.changes(None)))
 
 
 def thinned(everything: list[Block], every: int) -> list[Block]:
@@ -76,18 +83,11 @@ def usable_rows(graph: Graph, reader: Reader, path: Path) -> tuple[Rows, int]:
     return rows, len(ratings)
 
 
-def half(row: Rated) -> str:
-    """Rows that are paired, or that hold the same words, fall in the same half."""
-    key = row.pair or "\t".join(sorted((row.source, row.target)))
-    return "AB"[zlib.crc32(key.encode()) >> 8 & 1]
-
-
-def agreement(rows: Rows, scores: list[float], halves: str) -> float:
+def agreement(rows: Rows, scores: list[float]) -> float:
     """Spearman's correlation; or, for ratings that only say which of a pair is right, accuracy."""
-    chosen = [(row, score) for (row, _), score in zip(rows, scores, strict=True) if half(row) in halves]
-    if not chosen:
+    if not rows:
         return float("nan")
-    result = compare(*zip(*chosen, strict=True))
+    result = compare([row for row, _ in rows], scores)
     figure = result.accuracy if is_binary(rows) else result.spearman
     return float("nan") if figure is None else figure
 
@@ -101,17 +101,14 @@ def report(graph: Graph, ratings: Path, models: dict[str, baselines.Vectors]) ->
     for folder in sorted(path for path in ratings.iterdir() if path.is_dir()):
         files = {path.stem: usable_rows(graph, reader, path) for path in sorted(folder.glob("*.tsv"))}
         names = [name + " (accuracy)" * is_binary(rows) for name, (rows, _) in files.items()]
-        print(
-            f"\n| {folder.name} | {' | '.join(names)} | mean | half A | half B |\n|{'---|' * (len(files) + 4)}"
-        )
-        print(f"| rows | {' | '.join(f'{len(rows)} of {total}' for rows, total in files.values())} | | | |")
+        print(f"\n| {folder.name} | {' | '.join(names)} | mean |\n|{'---|' * (len(files) + 2)}")
+        print(f"| rows | {' | '.join(f'{len(rows)} of {total}' for rows, total in files.values())} | |")
         for name in (*models, "association"):
-            scored = [(rows, scores(graph, models.get(name), rows)) for rows, _ in files.values()]
-            figures = [agreement(*each, "AB") for each in scored]
-            for halves in ("AB", "A", "B"):
-                figures.append(
-                    np.mean([agreement(*each, halves) for each in scored if not is_binary(each[0])])
-                )
+            scored = [
+                (rows, agreement(rows, scores(graph, models.get(name), rows))) for rows, _ in files.values()
+            ]
+            figures = [figure for _, figure in scored]
+            figures.append(np.mean([figure for rows, figure in scored if not is_binary(rows)]))
             print(f"| {name} | {' | '.join(f'{figure:.3f}' for figure in figures)} |", flush=True)
 
 
@@ -151,13 +148,10 @@ def main() -> None:
     parser.add_argument("--every", type=int, nargs="+", default=[1, 10], help="use every so many paragraphs")
     parser.add_argument("--baselines", nargs="*", choices=baselines.NAMES, default=baselines.NAMES)
     parser.add_argument("--sources", type=int, default=200, help="how many words to try `related` on")
-    parser.add_argument("--cache", type=Path, default=platformdirs.user_cache_path("distgraph") / "baselines")
+    parser.add_argument("--cache", type=Path, default=CACHE)
     arguments = parser.parse_args()
 
-    with closing(open_store(arguments.db, None)) as store:
-        if not store.head():
-            parser.error(f"there is no memory at {arguments.db}")
-        head, everything = store.head(), list(store.trees(store.changes(None)))
+    head, everything = stored_trees(arguments.db)
     for every in arguments.every:
         graph = build(head, thinned(everything, every))
         print(f"\n## 1/{every} of the text: {int(graph.counts.sum()):,} words kept\n")

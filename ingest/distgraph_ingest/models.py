@@ -4,16 +4,13 @@ import hashlib
 import json
 import logging
 import os
-import time
-from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from platformdirs import user_cache_path
-
+from distgraph_ingest.downloads import cache_folder, download, sha256
 from distgraph_ingest.errors import ParserError
 
 DEFAULT_MODEL = "en_core_web_sm"
@@ -40,8 +37,6 @@ _STOCK = {
     ),
 }
 _NOT_THE_MODEL = (".", "LICENSE", "README", "accuracy")  # how those files' names start
-_STALLED = 20.0  # seconds without a byte, after which a download is started again
-_ATTEMPTS = 3
 
 _log = logging.getLogger("distgraph")
 
@@ -108,12 +103,11 @@ def _contents(folder: Path) -> str:
 
 @lru_cache(maxsize=1024)
 def _sha256(path: Path, *_stamps: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return sha256(path)
 
 
 def _in_cache(model: str) -> Path:
-    return Path(os.environ.get("DISTGRAPH_CACHE") or user_cache_path("distgraph")) / f"{model}-{_VERSION}"
+    return cache_folder() / f"{model}-{_VERSION}"
 
 
 def _supplied(model: str) -> Path | None:
@@ -142,7 +136,7 @@ def _install(model: str, folder: Path) -> None:
         )
         archive = Path(scratch, "model.conda")
         try:
-            _download(model, archive)
+            download(f"noarch/spacy-model-{model}-{_VERSION}-pyhd8ed1ab_0.conda", archive)
         except Exception as error:
             raise ParserError(
                 f"cannot download the model {model} from conda-forge ({error}). "
@@ -160,37 +154,3 @@ def _install(model: str, folder: Path) -> None:
         except OSError:
             if not folder.exists():
                 raise
-
-
-def _download(model: str, archive: Path) -> None:
-    """Try a few times. The caller's thread may already run an event loop, so another one does the work."""
-    import asyncio
-
-    for attempt in range(1, _ATTEMPTS + 1):
-        try:
-            with ThreadPoolExecutor(1) as thread:
-                thread.submit(asyncio.run, _while_it_grows(model, archive)).result()
-            return
-        except Exception:
-            if attempt == _ATTEMPTS:
-                raise
-            archive.unlink(missing_ok=True)
-            time.sleep(attempt / 4)
-
-
-async def _while_it_grows(model: str, archive: Path) -> None:
-    """Download for as long as bytes arrive, however slowly."""
-    import asyncio
-
-    from rattler import Channel
-    from rattler.networking import Client
-    from rattler.package_streaming import download_to_path
-
-    address = f"{Channel('conda-forge').base_url}noarch/spacy-model-{model}-{_VERSION}-pyhd8ed1ab_0.conda"
-    download = asyncio.ensure_future(download_to_path(Client(), address, archive))
-    size = 0
-    while not (await asyncio.wait([download], timeout=_STALLED))[0]:
-        before, size = size, archive.stat().st_size if archive.exists() else 0
-        if size == before:
-            raise TimeoutError(f"nothing arrived for {_STALLED:g} seconds")
-    download.result()

@@ -86,9 +86,19 @@ def words(tree: Tree) -> list[str]:
     return [symbol.text for symbol in tree if isinstance(symbol, Word)]
 
 
+def tag_of(tree: Tree) -> str:
+    """That of a word by itself, as in the query `bark/VERB`."""
+    return tree[0].pos if len(tree) == 1 and isinstance(tree[0], Word) else ""
+
+
 def bracketed(tree: Tree) -> str:
     """Write a tree as users type it, such as `(chef (slice bread))`."""
     return " ".join(fold(tree, lambda word: word.text, lambda left, right, _: f"({left} {right})"))
+
+
+def tagged(tree: Tree) -> str:
+    """The same, but a word by itself keeps its tag, as in `bark/VERB`."""
+    return f"{bracketed(tree)}/{tag}" if (tag := tag_of(tree)) else bracketed(tree)
 
 
 def encode(tree: Tree) -> str:

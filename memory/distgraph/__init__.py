@@ -14,6 +14,7 @@ from distgraph.errors import (
     UnknownWordError,
 )
 from distgraph.memory import Memory, memories
+from distgraph.results.bench import Cell, Completion, Control, Keyword, Line, Matrix
 from distgraph.results.documents import (
     Checked,
     Forgotten,
@@ -28,9 +29,19 @@ from distgraph.results.explanations import Evidence, Explanation, Part, WordPair
 from distgraph.results.notebook import Page, Ranking, Results
 from distgraph.results.recalled import Recalled, RecallEvaluation, Step
 from distgraph.results.scores import Evaluation, Relatedness, RelatedWord
-from distgraph.results.words import Activated, KnownWord, Neighbour, Neighbourhood, Partner, Sketch, Slot
+from distgraph.results.words import (
+    Activated,
+    KnownWord,
+    Neighbour,
+    Neighbourhood,
+    Partner,
+    Sketch,
+    SketchRow,
+    Slot,
+)
 from distgraph.settings import Settings
 from distgraph.tabular.scoring import BadRow, ScoredTable
+from distgraph.tabular.spreadsheet import to_csv
 from distgraph_ingest.document import Document
 from distgraph_ingest.reading.documents import text_document, tree_document
 from distgraph_ingest.reading.files import Upload
@@ -39,7 +50,10 @@ __all__ = [
     "Activated",
     "BadRow",
     "Budget",
+    "Cell",
     "Checked",
+    "Completion",
+    "Control",
     "CutShortError",
     "DamagedError",
     "DistgraphError",
@@ -49,9 +63,12 @@ __all__ = [
     "Explanation",
     "Forgotten",
     "InputError",
+    "Keyword",
     "KnownWord",
     "LimitError",
+    "Line",
     "Link",
+    "Matrix",
     "Memory",
     "Neighbour",
     "Neighbourhood",
@@ -72,6 +89,7 @@ __all__ = [
     "ScoredTable",
     "Settings",
     "Sketch",
+    "SketchRow",
     "Slot",
     "Stats",
     "Step",
@@ -83,5 +101,6 @@ __all__ = [
     "WordPair",
     "memories",
     "text_document",
+    "to_csv",
     "tree_document",
 ]

@@ -6,7 +6,6 @@ reader that no writer has served does it in a thread of its own.
 
 import math
 import os
-import tempfile
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -197,7 +196,7 @@ class Follower(Generic[S]):
         import numpy as np
 
         from distgraph.arrays.snapshot import Documents
-        from distgraph.arrays.spill import Spill
+        from distgraph.arrays.spill import Spill, scratch_folder
 
         while True:
             changes = self._store.changes(None)
@@ -275,11 +274,6 @@ class _Trees:
         later = self._short and self._store.changes(self._changes.head)
         if later and not later.from_scratch and self._short.difference(later.removed):
             raise DamagedError(self._store.address, "some of its sentences are missing")
-
-
-def scratch_folder(path: Path) -> Path:
-    """Where to spill. The system's temporary folder may be in RAM, so the one that has the arrays comes first."""
-    return path.parent if os.access(path.parent, os.W_OK) else Path(tempfile.gettempdir())
 
 
 def _if_intact(held: _Held[S], work: Callable[[S], T]) -> tuple[T] | None:

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
@@ -17,15 +17,19 @@ from distgraph.options import (
     PARTS_OF_SPEECH,
     Options,
     OptionValues,
+    Role,
     Weights,
     check_choice,
     check_range,
     read_options,
 )
 from distgraph.query import catalogue
-from distgraph.query.filters import Where, read_filter
+from distgraph.query.filters import Condition, Where, read_filter
 from distgraph.query.pairs import Measuring, answer, answer_each, measure_pairs, questions
 from distgraph.query.reading import Reader
+from distgraph.query.signs import signed
+from distgraph.query.subsets import filtered, narrowed
+from distgraph.results.bench import Completion, Control, Keyword, Line, Matrix
 from distgraph.results.documents import (
     Checked,
     Forgotten,
@@ -44,6 +48,7 @@ from distgraph.settings import check_settings
 from distgraph.stores import checked_name, names_at, open_store
 from distgraph.stores.base import Store
 from distgraph.stores.sqlite.store import SqliteStore
+from distgraph.tabular.frames import frame_documents
 from distgraph.tabular.questions import are_questions, evaluate_questions
 from distgraph.tabular.scoring import ScoredTable, score_frame, score_table
 from distgraph.views.checking import verified
@@ -119,6 +124,8 @@ class Memory:
         self.pull, self.read_only = pull, read_only
         self.name = name or DEFAULT_NAME
         self._settings = settings
+        self._whole: Memory | None = None  # that this is a subset of
+        self._where: list[Condition] = []
         self._parser = ParserChoice(parser, model)
         self._followers = Followers(self._store, _graphs, partial(_indexes, self._store))
         self._writer = Writer(
@@ -148,7 +155,14 @@ class Memory:
         self.close()
 
     def __repr__(self) -> str:
-        return f"Memory({self.address!r})"
+        return f"Memory({self.address!r})" + "".join(f".subset({str(each)!r})" for each in self._where)
+
+    def __contains__(self, text: object) -> bool:
+        """Whether a word, or every word of a phrase, is known, and so whether it can be scored."""
+        if not (isinstance(text, str) and text.strip() and self._store.head()):
+            return False
+        reading = self._measuring(lambda reader, _: reader.read(text))
+        return bool(reading.tree and not reading.unknown)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process opens the same store. `notify` stays behind."""
@@ -156,7 +170,7 @@ class Memory:
             raise InputError(
                 "a memory at :memory: lives in one process; to send it to another, keep it in a file"
             )
-        return self._reopen, ()
+        return (Memory.subset, (self._whole, self._where)) if self._whole else (self._reopen, ())
 
     @property
     def address(self) -> str:
@@ -180,6 +194,19 @@ class Memory:
         """
         return self._reopen(name=name, notify=self.notify)
 
+    def subset(self, where: Where | None) -> "Memory":
+        """The documents that meet a filter, as a read-only memory of those alone. It follows this one's writes.
+
+        >>> "knife" in memory.subset("year>=1990"), "knife" in memory.subset("year<1990")
+        (True, False)
+        """
+        part = object.__new__(Memory)  # it shares the store and the arrays
+        vars(part).update(vars(self))
+        part._whole, part._where, part.read_only = self._whole or self, self._where + read_filter(where), True
+        if self.pull and part._where:
+            raise _needs_the_graph("a subset")
+        return part
+
     def browser_link(self) -> str | None:
         """A link that opens Neo4j Browser on this memory, if that is where it is.
 
@@ -197,8 +224,9 @@ class Memory:
 
         >>> memory.close()
         """
-        self._followers.close()
-        self._store.close()
+        if not self._whole:
+            self._followers.close()
+            self._store.close()
 
     # Learning and forgetting
 
@@ -243,14 +271,40 @@ class Memory:
         """
         return self.add_documents([tree_document(trees, id, title=title, metadata=metadata)])[0]
 
-    def add_documents(self, documents: Iterable[Document], *, progress: bool = False) -> Results[Outcome]:
+    def add_documents(
+        self,
+        documents: "Iterable[Document] | DataFrame",
+        *,
+        progress: bool = False,
+        text_column: str = "text",
+        id_column: str | None = None,
+        metadata_columns: Sequence[str] | str = (),
+    ) -> Results[Outcome]:
         """Learn many documents, far faster than one by one. Each counts whole or not at all.
+
+        A DataFrame has one in each row, and its columns are taken as those of a table in a file are.
 
         >>> from distgraph import text_document
         >>> [done.status for done in memory.add_documents(map(text_document, ["The owl hunts.", ""]))]
         ['added', 'empty']
         """
+        if hasattr(documents, "itertuples"):
+            documents, left_out = frame_documents(documents, text_column, id_column, metadata_columns)
+            if left_out:
+                self.notify(
+                    f"left out the columns {', '.join(left_out)}; name any to keep in metadata_columns"
+                )
         return Results(collected(self._writable().learn(documents, progress)))
+
+    def add_starter(self, *, progress: bool = False) -> Results[Outcome]:
+        """Learn five million words of openly licensed English, which are downloaded once. `notify` gets their terms.
+
+        >>> memory.add_starter()  # doctest: +SKIP
+        """
+        from distgraph_ingest.reading.starter import starter_documents
+
+        self._writable()
+        return self.add_documents(starter_documents(self.notify), progress=progress)
 
     def ingest(
         self,
@@ -324,7 +378,7 @@ class Memory:
         >>> memory.copy(Memory(":memory:"))
         [Outcome(id='a', status='added', sentences=1)]
         """
-        return Results(copying.copy(self._store, self._head(), destination._writable()))
+        return Results(copying.copy(self._existing(), self._head(), destination._writable()))
 
     def copy_for_import(self, folder: Location, name: str | None = None) -> Results[Outcome]:
         """Write one state of this memory as files for Neo4j's bulk importer, which loads them as the memory `name`.
@@ -335,7 +389,7 @@ class Memory:
         [Outcome(id='a', status='added', sentences=1)]
         """
         target = Path(folder).expanduser().absolute()
-        return Results(copying.write_for_neo4j(self._store, self._head(), target, checked_name(name)))
+        return Results(copying.write_for_neo4j(self._existing(), self._head(), target, checked_name(name)))
 
     def check(self) -> Checked:
         """Read the whole store, and build the arrays anew. Damage raises a `DamagedError` that says where it is.
@@ -400,7 +454,7 @@ class Memory:
         from distgraph.views.stats import stats
 
         return self._ask(
-            "stats", lambda graph, _: stats(graph, [each.header for each in self._store.records()])
+            "stats", lambda graph, _: stats(graph, [each.header for each in self._existing().records()])
         )
 
     def parse(self, text: str) -> Results[ParsedSentence]:
@@ -423,19 +477,34 @@ class Memory:
         return self._score([(source, target)], options)[0]
 
     @overload
-    def score(self, pairs: "DataFrame", **options: Unpack[OptionValues]) -> "DataFrame": ...
+    def score(
+        self,
+        pairs: "DataFrame",
+        *,
+        source_column: str = ...,
+        target_column: str = ...,
+        **options: Unpack[OptionValues],
+    ) -> "DataFrame": ...
     @overload
     def score(self, pairs: Iterable[Any], **options: Unpack[OptionValues]) -> Results[Relatedness]: ...
-    def score(self, pairs: Any, **options: Unpack[OptionValues]) -> Any:
+    def score(
+        self,
+        pairs: Any,
+        *,
+        source_column: str = "source",
+        target_column: str = "target",
+        **options: Unpack[OptionValues],
+    ) -> Any:
         """One result for each (source, target) or (source, target, role), in order, all from one state.
 
-        A DataFrame with those columns comes back with the results as further columns.
+        A DataFrame with those columns, or with the two that are named, comes back with the results as further columns.
 
         >>> [result.unknown for result in memory.score([("chef", "bread"), ("chef", "soup")])]
         [[], ['soup']]
         """
         if hasattr(pairs, "itertuples"):
-            return score_frame(pairs, lambda rows: self._score(rows, options))
+            names, has_norms = (source_column, target_column), bool(options.get("percentile"))
+            return score_frame(pairs, names, lambda rows: self._score(rows, options), has_norms)
         return Results(self._score(pairs, options))
 
     def score_file(
@@ -462,13 +531,16 @@ class Memory:
             lambda pairs: self._measuring(
                 lambda reader, measure: answer_each(reader, pairs, chosen, measure)
             ),
+            chosen.percentile,
         )
 
     def related(
         self,
-        source: str,
+        source: str | Iterable[str],
         limit: int = 10,
         *,
+        negative: str | Iterable[str] = (),
+        terms: bool = False,
         pos: str | None = None,
         min_count: int | None = None,
         **options: Unpack[OptionValues],
@@ -476,19 +548,101 @@ class Memory:
         """The best targets for a source; with `pos`, only words that are mostly that part of speech.
 
         `min_count` is how often a word must occur to be listed. By default `association` passes over rare ones.
+        `terms` also lists phrases such as `(white house)`. Several cues are added, and `negative` ones subtracted, as
+        they are in "king - man + woman".
 
         >>> memory.related("slice bread", role="instrument")[0].word
         'knife'
         """
-        from distgraph.query.ranking import related
+        from distgraph.query.ranking import Wanted, related
 
         check_range("limit", limit, 1, MAX_LIMIT)
         if min_count is not None:
             check_range("min_count", min_count, 1, 2**31)
-        if pos is not None:
-            check_choice("pos", pos := str(pos).upper(), PARTS_OF_SPEECH)
-        chosen = self._options(options)
-        return self._ask("related", related, source, limit, pos, chosen, min_count)
+        wanted, chosen = Wanted(limit, _tag(pos), min_count, bool(terms)), self._options(options)
+        if chosen.percentile:
+            raise InputError("a percentile is of a pair; ask relatedness or score for it")
+        return self._ask("related", related, signed(source, negative), wanted, chosen)
+
+    def matrix(
+        self, sources: Iterable[str], targets: Iterable[str] | None = None, **options: Unpack[OptionValues]
+    ) -> Matrix:
+        """The score of every source with every target, which by default are the sources again.
+
+        >>> memory.matrix(["knife", "soup"]).scores
+        [[1.0, None], [None, None]]
+        """
+        from distgraph.views.matrix import listed, matrix
+
+        rows = listed(sources, "sources")
+        columns = rows if targets is None else listed(targets, "targets")
+        return self._ask("matrix", matrix, rows, columns, self._options(options))
+
+    def controls(
+        self, source: str, target: str, limit: int = 10, *, percentile: float = 0, role: Role | None = None
+    ) -> Ranking[Control]:
+        """Words like the target in frequency and part of speech, but unrelated to the source, or at a `percentile`.
+
+        >>> [control.word for control in memory.controls("slice", "bread")]
+        ['knife', 'chef']
+        """
+        from distgraph.query.norms import controls
+
+        return self._ask("controls", controls, source, target, limit, percentile, Options(role=role))
+
+    def complete(self, frame: str, limit: int = 10) -> Ranking[Completion]:
+        """The best ways to fill each `?` of a frame, whether or not they were ever seen.
+
+        >>> memory.complete("The chef sliced the ? with a ?")[0].phrase
+        '(chef ((slice bread) (with knife)))'
+        """
+        from distgraph.views.completing import complete
+
+        return self._ask("complete", complete, frame, limit)
+
+    def concordance(
+        self,
+        query: str,
+        *,
+        partner: str | None = None,
+        slot: str | None = None,
+        limit: int | None = 20,
+        offset: int = 0,
+        where: Where | None = None,
+    ) -> Page[Line]:
+        """A line for each use of a word or phrase; or for each link with a `partner`, or in a `slot` of its sketch.
+
+        >>> line = memory.concordance("slice", partner="bread", slot="objects")[0]
+        >>> line.left, line.match, line.right
+        ('The chef ', 'sliced', ' the bread with a knife.')
+        """
+        from distgraph.views.concordance import concordance
+
+        conditions = read_filter(where)
+        return self._ask(
+            "concordance", concordance, self._store, query, (partner, slot), offset, limit, conditions
+        )
+
+    def keywords(
+        self, versus: "Memory | None" = None, limit: int = 10, *, pos: str | None = None
+    ) -> Results[Keyword]:
+        """The words most typical of this memory, then those of another. By default, a subset faces the rest.
+
+        >>> _ = memory.add("The chef sliced the cake.", metadata={"year": 2020})
+        >>> [(each.word, each.count) for each in memory.subset("year<2000").keywords(limit=1)]
+        [('bread', 1), ('cake', 0)]
+        """
+        from distgraph.views.keywords import counted, keywords
+
+        check_range("limit", limit, 1, 2**31)
+        if not isinstance(other := self._whole if versus is None else versus, Memory):
+            raise InputError(
+                "keywords need two sides: ask them of a subset, or give another memory as versus"
+            )
+        own, theirs = (
+            each._ask("keywords", lambda graph, _: counted(graph, _tag(pos))) for each in (self, other)
+        )
+        return keywords(own, (theirs[0] - own[0], theirs[1] - own[1]) if versus is None else theirs, limit)
 
     def recall(self, question: str, limit: int = 10, *, where: Where | None = None) -> Results[Recalled]:
         """The passages that bear on a question, best first, and how each was reached. `where` filters documents.
@@ -500,7 +654,7 @@ class Memory:
         from distgraph.recall.answering import recall
 
         check_range("limit", limit, 1, MAX_RECALLED)
-        conditions = read_filter(where)
+        conditions = self._where + read_filter(where)
         if self.pull:
             raise _needs_the_graph("recall")
         return self._followers.index.read(
@@ -521,15 +675,24 @@ class Memory:
         chosen = self._options(options)
         return self._ask("explain", explain, self._store, source, target, limit, chosen)
 
-    def sketch(self, word: str, limit: int = 10, *, versus: str | None = None) -> Sketch:
-        """A word's typical subjects, objects, modifiers and so on; with `versus`, beside another's.
+    def sketch(self, word: str, limit: int = 10, *, versus: "str | Memory | None" = None) -> Sketch:
+        """A word's or a term's typical subjects, objects and so on. `versus` is another word, or another memory.
 
         >>> [(slot.name, slot.partners[0].word) for slot in memory.sketch("slice").slots]
         [('subjects', 'chef'), ('objects', 'bread'), ('~ with', 'knife')]
         """
-        from distgraph.views.sketching import sketch
+        from distgraph.views.sketching import Portrait, portrait, sketch
 
-        return self._ask("sketch", sketch, word, limit, versus)
+        def here(graph: "Graph", reader: Reader) -> tuple[Portrait, Portrait | None]:
+            own = portrait(graph, reader, word, "word", limit)
+            if versus is None or isinstance(versus, Memory):
+                return own, None
+            return own, portrait(graph, reader, versus, "other word", limit)
+
+        own, other = self._ask("sketch", here)
+        if isinstance(versus, Memory):
+            other = versus._ask("sketch", portrait, word, "word", limit)
+        return sketch(own, other, limit)
 
     def spread(
         self, cues: str | Iterable[str], steps: int = 3, limit: int | None = 10, **options: Any
@@ -589,11 +752,11 @@ class Memory:
         table = read_pairs(given, encoding=encoding, source_column=source_column, target_column=target_column)
         return self.evaluate(table_ratings(table, score_column), **options)
 
-    def words(self, prefix: str = "", limit: int = 10) -> Results[KnownWord]:
-        """The commonest words that start with a prefix.
+    def words(self, prefix: str = "", limit: int | None = 10) -> Results[KnownWord]:
+        """The commonest words that start with a prefix. With no limit, this lists the whole vocabulary.
 
         >>> memory.words("kn")
-        [KnownWord(word='knife', count=1)]
+        [KnownWord(word='knife', count=1, pos='NOUN', zipf=8.301)]
         """
         from distgraph.views.browsing import words
 
@@ -692,7 +855,8 @@ class Memory:
     ) -> T:
         """Lend `work` the current graph, and the means to read queries against it."""
 
-        def in_one_state(graph: "Graph") -> T:
+        def in_one_state(whole: "Graph") -> T:
+            graph = narrowed(whole, self._store, self._where)
             reader = graph.memo.get("reader", lambda: Reader(graph.lexicon, self._parser))
             return work(graph, reader, *values, **named)
 
@@ -711,17 +875,25 @@ class Memory:
 
     def _existing(self) -> Store:
         self._head()
-        return self._store
+        return filtered(self._store, self._where)
 
     def _writable(self) -> Writer:
         if self.read_only:
-            raise ReadOnlyError("this memory was opened read-only")
+            raise ReadOnlyError(
+                "a subset is read-only" if self._whole else "this memory was opened read-only"
+            )
         return self._writer
 
 
 def memories(db: Location | None = None) -> list[str]:
     """The names of the memories at a file's path or a Neo4j address. The one that was given no name is "default"."""
     return names_at(_chosen(db))
+
+
+def _tag(pos: str | None) -> str | None:
+    if pos is not None:
+        check_choice("pos", pos := str(pos).upper(), PARTS_OF_SPEECH)
+    return pos
 
 
 def _chosen(db: Location | None) -> Location:

@@ -30,6 +30,7 @@ class OptionValues(TypedDict, total=False):
     order: tuple[int, int] | int | str | None
     decay: float | None
     steps: int | None
+    percentile: bool | None
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,12 @@ class Options:
     steps: int | None = field(
         default=None, metadata={"help": "walk: stop after this many steps, short of equilibrium."}
     )
+    percentile: bool = field(
+        default=False,
+        metadata={
+            "help": "Give a pair's percentile among the words of the target's kind, and Zipf frequencies."
+        },
+    )
 
     def __post_init__(self) -> None:
         check_choice("measure", self.measure, MEASURES)
@@ -65,6 +72,8 @@ class Options:
             check_choice("role", self.role, ROLES)
             if self.measure != "association":
                 raise InputError(f"roles belong to the measure association; {self.measure} has none")
+        if self.percentile and self.measure != "association":
+            raise InputError(f"percentiles belong to the measure association; {self.measure} has none")
         if self.steps is not None:
             check_range("steps", self.steps, 0, MAX_STEPS)
         if not (isinstance(self.decay, int | float) and 0 < self.decay <= 1):

@@ -17,7 +17,7 @@ import spacy
 from rattler.package_streaming import extract_tar_bz2
 
 from distgraph import Memory
-from distgraph_ingest import models
+from distgraph_ingest import downloads, models
 from distgraph_ingest.errors import ParserError
 from distgraph_ingest.grammar.english import english
 from distgraph_ingest.parsing.parsers import ParserChoice, lemmas
@@ -99,7 +99,7 @@ def test_a_named_folder_needs_no_download(tmp_path, monkeypatch):
 
 def test_a_download_is_announced_and_tried_again(channel, monkeypatch, caplog):
     hidden = channel.rename(channel.with_suffix(".hidden"))
-    monkeypatch.setattr(models, "time", SimpleNamespace(sleep=lambda _: hidden.rename(channel)))
+    monkeypatch.setattr(downloads, "time", SimpleNamespace(sleep=lambda _: hidden.rename(channel)))
     assert models.fetch_model("toy").is_dir()
     assert "downloading the parser's model toy" in caplog.text
 
@@ -108,7 +108,7 @@ def test_a_stalled_download_is_given_up_and_not_held_against_the_next(channel, m
     with socket.create_server(("127.0.0.1", 0)) as silent, monkeypatch.context() as patch:
         address = f"http://127.0.0.1:{silent.getsockname()[1]}/"
         patch.setattr("rattler.Channel", lambda name: SimpleNamespace(base_url=address))
-        patch.setattr(models, "_STALLED", 0.05)
+        patch.setattr(downloads, "_STALLED", 0.05)
         with pytest.raises(ParserError, match="nothing arrived"):
             models.fetch_model("toy")
     assert models.fetch_model("toy").is_dir()

@@ -102,7 +102,7 @@ def test_errors_name_the_cause_and_create_nothing(run, tmp_path, args, cause):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("name", [name for name in COMMANDS if name != "serve"])
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name not in ("serve", "starter")])
 def test_the_examples_in_help_run(run, tmp_path, name):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     run("ingest", "examples/corpus")

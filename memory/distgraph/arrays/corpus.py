@@ -35,6 +35,11 @@ class Corpus:
         """How many sentences have a number, those of removed documents included."""
         return self._firsts[-1]
 
+    @property
+    def firsts(self) -> Integers:
+        """The number of each document's first sentence, and then `size`."""
+        return self._documents[1]
+
     def after(self, added: Trees, removed: Collection[int]) -> "Corpus":
         """With more sentences, and less the documents with these keys."""
         runs = [*self.runs, added] if len(added.keys) else list(self.runs)

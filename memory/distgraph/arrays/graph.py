@@ -1,5 +1,6 @@
 """One state of a memory, as tables of counts. Measures are pure functions of this value."""
 
+import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -22,12 +23,27 @@ class Memo:
 
     def __init__(self) -> None:
         self._known: dict[Hashable, Any] = {}
+        self._lock = threading.Lock()
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Two threads may both compute a result, so `compute` must have no other effect."""
         if key not in self._known:
             self._known[key] = compute()
         return self._known[key]  # type: ignore[no-any-return]
+
+    def recent(self, kind: str, most: int, key: Hashable, compute: Callable[[], T]) -> T:
+        """The same, for results that depend on the query: only the `most` of a kind that were last used are kept."""
+        with self._lock:
+            known: dict[Hashable, T] = self._known.setdefault(kind, {})
+            if key in known:
+                found = known[key] = known.pop(key)
+                return found
+        found = compute()
+        with self._lock:
+            known[key] = found
+            if len(known) > most:
+                del known[next(iter(known))]
+        return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,3 +93,8 @@ class Graph:
     def counts(self) -> Floats:
         """How often each word occurs, which nearly every formula needs."""
         return self.lexicon.counts
+
+    @cached_property
+    def tokens(self) -> float:
+        """How many words it has read."""
+        return float(self.counts.sum())

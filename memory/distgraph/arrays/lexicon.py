@@ -1,7 +1,7 @@
 """Look words and phrases up by their text."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ from distgraph.arrays.names import Names
 from distgraph.arrays.network import Network
 from distgraph.arrays.rows import Rows
 from distgraph.arrays.types import Floats, Ids
-from distgraph_ingest.tree import Tree, fold
+from distgraph_ingest.tree import Tree, fold, tag_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,7 @@ class HeldLexicon:
     forms: Names
     tables: Mapping[str, Rows]
     first_phrase: int
+    _uses: dict[str, Floats] = field(default_factory=dict)
 
     @cached_property
     def network(self) -> Network:
@@ -46,6 +47,12 @@ class HeldLexicon:
     def vocabulary(self) -> list[str]:
         """The words that occur."""
         return [self.words.texts[word] for word in np.flatnonzero(self.counts).tolist()]
+
+    def uses_as(self, tag: str) -> Floats:
+        """How often each word has had a tag."""
+        if tag not in self._uses:
+            self._uses[tag] = self.tables["tags"].at(np.arange(len(self.counts)), TAGS.index(tag))
+        return self._uses[tag]
 
     def spelled_like(self, spelling: str, edits: int) -> list[str]:
         """Words that may be within so many edits. An edit adds or takes away at most two kinds of letter."""
@@ -72,7 +79,9 @@ class HeldLexicon:
         return fold(tree, lambda word: self.words.get(word.text, -1), lambda a, b, _: phrase(a, b))[0]
 
     def occurrences(self, tree: Tree) -> int:
-        """How often a word or phrase occurs as a constituent."""
+        """How often a word or phrase occurs as a constituent. A word by itself may have a tag that it must have had."""
+        if tag := tag_of(tree):
+            return self.parts_of_speech(tree[0][0]).get(tag, 0)
         if len(tree) == 1:
             return self.frequency(tree[0][0])
         return self.network.phrase_count(node) if (node := self.node(tree)) >= 0 else 0

@@ -4,6 +4,7 @@ Their files have no name, so nothing is left of them when the process ends, howe
 """
 
 import mmap
+import os
 import tempfile
 import weakref
 from contextlib import suppress
@@ -82,6 +83,11 @@ class Column:
             return
         self._written, self._pieces = self.size, []
         self._spill.rest()
+
+
+def scratch_folder(path: Path) -> Path:
+    """Where to spill. The system's temporary folder may be in RAM, so the one that has the arrays comes first."""
+    return path.parent if os.access(path.parent, os.W_OK) else Path(tempfile.gettempdir())
 
 
 def _close(file: IO[bytes]) -> None:

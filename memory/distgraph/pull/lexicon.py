@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from distgraph.stores.neo4j.connection import Run
 from distgraph.stores.neo4j.schema import pair_key, text_key
-from distgraph_ingest.tree import Tree, fold
+from distgraph_ingest.tree import Tree, fold, tag_of
 
 _FORMS = """
 CALL () {
@@ -43,6 +43,8 @@ class PulledLexicon:
         return +counts
 
     def occurrences(self, tree: Tree) -> int:
+        if tag := tag_of(tree):
+            return self.parts_of_speech(tree[0][0]).get(tag, 0)
         if len(tree) == 1:
             return self.frequency(tree[0][0])
         (key,) = fold(tree, lambda word: text_key(self._memory, word.text), lambda a, b, _: pair_key(a, b))

@@ -2,7 +2,7 @@
 
 from distgraph.arrays.graph import Graph
 from distgraph.measures.association import roles
-from distgraph.measures.association.terms import as_asked
+from distgraph.measures.association.phrases import as_asked
 from distgraph.options import Measure, Role
 from distgraph_ingest.grammar.negation import negated_words
 from distgraph_ingest.tree import Tree

@@ -3,13 +3,13 @@
 from distgraph.options import Options
 from distgraph_ingest.tree import Tree
 
-SLOW_PAIR = 50  # by `walk`, by `similarity`, or with two extra steps
+SLOW_PAIR = 50  # by `walk`, by `similarity`, with two extra steps, or with a percentile
 WHOLE_GRAPH = 1000  # spreading from one word to every other
 
 
 def pair_cost(source: Tree, target: Tree, options: Options) -> int:
     """Every word of the source meets every word of the target."""
-    is_slow = options.measure in ("walk", "similarity") or options.extra_steps == 2
+    is_slow = options.percentile or options.measure in ("walk", "similarity") or options.extra_steps == 2
     return _length(source) * _length(target) * (SLOW_PAIR if is_slow else 1)
 
 

@@ -52,6 +52,9 @@ class Condition(NamedTuple):
     operator: str
     value: _Value
 
+    def __str__(self) -> str:
+        return f"{self.key}{self.operator}{self.value.text}"
+
     def holds(self, fields: Mapping[str, Any]) -> bool:
         """A missing key meets no condition. A list meets one if any item does, and `!=` if it lacks the value."""
         if (stored := fields.get(self.key)) is None:

@@ -13,6 +13,7 @@ from distgraph.options import Options, Role
 from distgraph.query.cost import pair_cost
 from distgraph.query.reading import Reader, Reading
 from distgraph.results.scores import Relatedness, from_log
+from distgraph_ingest.tree import encode
 
 if TYPE_CHECKING:
     from distgraph.arrays.graph import Graph
@@ -39,6 +40,7 @@ class Measured(NamedTuple):
     log_activation: float
     distance: int | None
     notes: Sequence[str] = ()
+    norms: tuple[float | None, ...] = (None, None, None)  # the percentile, and each side's Zipf frequency
 
 
 Measuring = Callable[[Sequence[Pair], Options], Sequence[Measured | LimitError]]
@@ -76,9 +78,17 @@ def measure_pairs(graph: "Graph", pairs: Sequence[Pair], options: Options) -> li
         caveats(graph, *pair, options.measure) if len(pair.source) + len(pair.target) > 2 or pair.role else ()
         for pair in pairs
     )
-    return [
+    found = [
         Measured(score, *arrival, own) for score, arrival, own in zip(scores, arrived, notes, strict=True)
     ]
+    if options.percentile:
+        from distgraph.query.norms import norms
+
+        for at in sorted(
+            range(len(pairs)), key=lambda at: encode(pairs[at].source)
+        ):  # one source's share their work
+            found[at] = found[at]._replace(norms=norms(graph, pairs[at], scores[at]))
+    return found
 
 
 def answer(
@@ -163,6 +173,7 @@ def _record(result: Relatedness, measured: Measured | LimitError) -> None:
         result.score, result.log_score = from_log(measured.log_score), round(measured.log_score, 11) + 0.0
         result.activation, result.distance = from_log(measured.log_activation), measured.distance
         result.notes += measured.notes
+        result.percentile, result.source_zipf, result.target_zipf = measured.norms
 
 
 def _unscored(

@@ -7,6 +7,7 @@ from distgraph import budget
 from distgraph.errors import InputError, LimitError, UnknownWordError
 from distgraph.options import Role
 from distgraph.query.bracketing import Choice, bracket
+from distgraph.query.signs import has_signs
 from distgraph.query.spellings import Lexicon, Spellings
 from distgraph_ingest.cleaning.plain import Plain
 from distgraph_ingest.grammar.languages import AUXILIARIES, CLOSED_CLASSES, ENGLISH
@@ -66,11 +67,9 @@ class Reader:
 
     def read(self, text: str, name: str = "source", likely: str = "") -> Reading:
         """`name` is what an error calls the text, and `likely` the part of speech that its head should have."""
-        if not isinstance(text, str):
-            raise InputError(f"the {name} must be text, not {text!r}")
-        if reading := self._readings.get((text, likely)):
+        if isinstance(text, str) and (reading := self._readings.get((text, likely))):
             return reading
-        _check(text, name)
+        check_text(text, name)
         budget.check()
         tree, lost, notes = self._draft(text.strip(), likely)
         _check_length(len(words(tree)), name)
@@ -84,6 +83,8 @@ class Reader:
             notes = (
                 f'"{" ".join(text.split())}" is dropped on purpose, since function words are not learned',
             )
+        if has_signs(text):
+            notes = (*notes, "the signs were passed over; only `related` adds and subtracts cues")
         occurrences = self._lexicon.occurrences(tree) if tree and not unknown else 0
         reading = Reading(tree, bracketed(tree), unknown, occurrences, list(filter(None, notes)))
         if unknown and not self.spellings.has_model():  # which may yet arrive, and read it otherwise
@@ -132,7 +133,7 @@ class Reader:
         for at, symbol in enumerate(tree):
             if isinstance(symbol, Word):
                 form, tag = next(forms)
-                symbols[at] = symbol._replace(form=form)
+                symbols[at] = symbol._replace(form=form, pos=symbol.pos or tag)
                 notes.append(None if tag else spellings.doubt(form, symbol.text))
         return _Draft(tuple(symbols), (), tuple(notes))
 
@@ -196,7 +197,10 @@ class Reader:
         )
         if not symbols and not lost and not (plain and CLOSED_CLASSES.issuperset(plain)):
             return _Draft((Word(" ".join(text.split())),))
-        return _Draft(tuple(self._as_known(symbol, tags) for symbol in symbols), lost)
+        symbols = [self._as_known(symbol, tags) for symbol in symbols]
+        if len(symbols) == 1 and isinstance(word := symbols[0], Word):  # only a tag that was typed narrows it
+            symbols = [word._replace(pos=tags.get(word.form, ""))]
+        return _Draft(tuple(symbols), lost)
 
     def _symbols(self, text: str) -> list[Symbol]:
         symbols: list[Symbol] = []
@@ -237,7 +241,10 @@ def _remembered(known: dict[K, T], key: K, value: T) -> T:
     return value
 
 
-def _check(text: str, name: str) -> None:
+def check_text(text: str, name: str) -> None:
+    """Refuse what could be no query."""
+    if not isinstance(text, str):
+        raise InputError(f"the {name} must be text, not {text!r}")
     if not text.strip():
         raise InputError(f"the {name} is empty; give a word or a phrase")
     if len(text) > MAX_CHARACTERS:

@@ -48,6 +48,7 @@ class Spellings:
     def __init__(self, lexicon: Lexicon, parser: ParserChoice) -> None:
         self._lexicon, self._parser = lexicon, parser
         self._found_model = False
+        self._themselves: set[str] = set()
 
     def has_model(self) -> bool:
         self._found_model = self._found_model or is_at_hand(self._parser.pipeline)
@@ -69,7 +70,9 @@ class Spellings:
 
     def is_itself(self, word: str) -> bool:
         """Whether a word of the memory, typed alone, is read as that word."""
-        return self.alone(word) == word
+        if word not in self._themselves and self.alone(word) == word:
+            self._themselves.add(word)
+        return word in self._themselves
 
     def alone(self, form: str, likely: str = "") -> str | None:
         """`seen`, for a word with no others around it. There `us` may be the country."""

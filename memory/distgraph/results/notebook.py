@@ -39,11 +39,11 @@ class Ranking(Results[T]):
 
 
 class Page(Results[T]):
-    """Some of the results, and the `total` that there are."""
+    """Some of the results, the `total` that there are, and any `notes` on how the query was read."""
 
     def __init__(self, results: Iterable[T] = (), total: int = 0) -> None:
         super().__init__(results)
-        self.total = total
+        self.total, self.notes = total, list[str]()
 
 
 def _fields(result: Any) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Scores, and how well they agree with ratings."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from distgraph.options import Measure, Role
 from distgraph.results.notebook import Shown
@@ -15,7 +15,8 @@ class Relatedness(Shown):
     `cut_short` names a limit that stopped the query, or if `notes` says that a side has only function words. `notes`
     also tells of an ambiguous word, a negation, or a role that cannot be known. `activation` is the dissertation's
     number whatever the measure, and `distance` the length of the shortest path between two single words. The counts
-    say how often each side occurs, and the readings how it was understood.
+    say how often each side occurs, and the readings how it was understood. The last three fields are there only if
+    `percentile` was asked for.
     """
 
     source: str
@@ -34,6 +35,9 @@ class Relatedness(Shown):
     target_reading: str
     cut_short: str | None
     notes: list[str]
+    percentile: float | None = field(default=None, kw_only=True)
+    source_zipf: float | None = field(default=None, kw_only=True)
+    target_zipf: float | None = field(default=None, kw_only=True)
 
 
 @dataclass

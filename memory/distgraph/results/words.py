@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from distgraph.results.notebook import Shown
+from distgraph.results.notebook import Results, Shown
 from distgraph.results.scores import RelatedWord
 
 Kind = Literal["word", "phrase"]
@@ -11,10 +11,12 @@ Kind = Literal["word", "phrase"]
 
 @dataclass
 class KnownWord:
-    """A word, and how often it occurs."""
+    """A word, how often it occurs, its commonest part of speech, and its frequency on the Zipf scale."""
 
     word: str
     count: int
+    pos: str
+    zipf: float
 
 
 @dataclass
@@ -64,6 +66,18 @@ class Slot:
 
 
 @dataclass
+class SketchRow:
+    """A partner with its slot. In the slot `similar`, the strength is the word's score, and the count its own."""
+
+    slot: str
+    word: str
+    count: int | None
+    strength: float | None
+    versus_count: int | None
+    versus_strength: float | None
+
+
+@dataclass
 class Sketch(Shown):
     """With `versus`, a slot's partners run from those typical of `word` to those typical of the other."""
 
@@ -76,6 +90,20 @@ class Sketch(Shown):
     versus_count: int | None
     versus_similar: list[RelatedWord] | None
     notes: list[str]
+
+    def rows(self) -> Results[SketchRow]:
+        """As a flat table."""
+        rows = Results(SketchRow(slot.name, **vars(each)) for slot in self.slots for each in slot.partners)
+        own, other = (
+            {each.word: (each.count, each.score) for each in listed}
+            for listed in (self.similar, self.versus_similar or [])
+        )
+        absent = None, None
+        rows += (
+            SketchRow("similar", word, *own.get(word, absent), *other.get(word, absent))
+            for word in own | other
+        )
+        return rows
 
 
 @dataclass

@@ -8,6 +8,7 @@ from typing import Any
 from distgraph.errors import InputError
 from distgraph.options import ROLES
 from distgraph.results.scores import Relatedness
+from distgraph.tabular.frames import column_of
 from distgraph.tabular.spreadsheet import write_rows
 from distgraph_ingest.reading.pairs import Table
 from distgraph_ingest.reading.tables import Row
@@ -34,6 +35,7 @@ class ScoredTable:
 
     _table: Table
     results: list[Relatedness | BadRow]
+    _has_norms: bool = False
 
     @property
     def encoding(self) -> str:
@@ -42,9 +44,10 @@ class ScoredTable:
     def to_bytes(self) -> bytes:
         """The file as it was saved, with the results appended: its delimiter, decimal mark, encoding and blank rows."""
         table, dialect, results = self._table, self._table.dialect, iter(self.results)
-        rows: list[list[Any]] = [[*table.columns, *_names(table.columns, (*_APPENDED, "error"))]]
+        appended = _appended(self._has_norms)
+        rows: list[list[Any]] = [[*table.columns, *_names(table.columns, (*appended, "error"))]]
         for row in table.rows:
-            values = [None] * (len(_APPENDED) + 1) if row.is_blank else _row_values(next(results))
+            values = [None] * (len(appended) + 1) if row.is_blank else _row_values(next(results), appended)
             marked = (
                 str(each).replace(".", dialect.decimal_mark) if isinstance(each, float) else each
                 for each in values
@@ -55,7 +58,7 @@ class ScoredTable:
 
 
 def score_table(
-    table: Table, score: Callable[[list[Triple]], Sequence[Relatedness | InputError]]
+    table: Table, score: Callable[[list[Triple]], Sequence[Relatedness | InputError]], has_norms: bool
 ) -> ScoredTable:
     """A row that cannot be used does not fail the others."""
     pairs = [row_pair(table, row) for row in table.filled]
@@ -67,6 +70,7 @@ def score_table(
             BadRow(row.line, f"line {row.line}: {result}") if isinstance(result, InputError) else result
             for row, result in zip(table.filled, results, strict=True)
         ],
+        has_norms,
     )
 
 
@@ -85,26 +89,34 @@ def row_pair(table: Table, row: Row) -> Triple | InputError:
     return source, target, role
 
 
-def score_frame(frame: Any, score: Callable[[list[Triple]], Sequence[Relatedness]]) -> Any:
-    """A copy of a pandas DataFrame, with the results appended."""
-    columns = {str(column).strip().lower(): column for column in frame.columns}
-    for name in ("source", "target"):
-        if name not in columns:
+def score_frame(
+    frame: Any,
+    names: tuple[str, str],
+    score: Callable[[list[Triple]], Sequence[Relatedness]],
+    has_norms: bool,
+) -> Any:
+    """A copy of a pandas DataFrame, with the results appended. `names` are those of the sources and the targets."""
+    columns = [
+        column_of(frame, name, f"{side}_column")
+        for name, side in zip(names, ("source", "target"), strict=True)
+    ]
+    for column in columns:
+        if frame[column].isna().any():
             raise InputError(
-                f'the DataFrame has no "{name}" column; it has {", ".join(map(str, frame.columns))}'
-            )
-        if frame[columns[name]].isna().any():
-            raise InputError(
-                f'the "{name}" column has a missing value. pandas reads words such as "null" as missing, '
+                f'the "{column}" column has a missing value. pandas reads words such as "null" as missing, '
                 "unless it is given keep_default_na=False."
             )
-    chosen = frame[[columns[name] for name in ("source", "target", "role") if name in columns]]
-    rows = list(
-        map(_values, score(list(chosen.astype(object).fillna("").itertuples(index=False, name=None))))
-    )
+    chosen = frame[columns if (role := column_of(frame, "role")) is None else [*columns, role]]
+    results = score(list(chosen.astype(object).fillna("").itertuples(index=False, name=None)))
+    appended = _appended(has_norms)
+    rows = [_values(result, appended) for result in results]
     return frame.assign(
-        **{name: [row[at] for row in rows] for at, name in enumerate(_names(frame.columns, _APPENDED))}
+        **{name: [row[at] for row in rows] for at, name in enumerate(_names(frame.columns, appended))}
     )
+
+
+def _appended(has_norms: bool) -> tuple[str, ...]:
+    return (*_APPENDED, "percentile", "source_zipf", "target_zipf") if has_norms else _APPENDED
 
 
 def _names(columns: Sequence[Any], appended: Sequence[str]) -> list[str]:
@@ -118,12 +130,12 @@ def _names(columns: Sequence[Any], appended: Sequence[str]) -> list[str]:
     return names
 
 
-def _row_values(result: Relatedness | BadRow) -> list[Any]:
-    return (
-        [*[None] * len(_APPENDED), result.error] if isinstance(result, BadRow) else [*_values(result), None]
-    )
+def _row_values(result: Relatedness | BadRow, names: Sequence[str]) -> list[Any]:
+    if isinstance(result, BadRow):
+        return [*[None] * len(names), result.error]
+    return [*_values(result, names), None]
 
 
-def _values(result: Relatedness) -> list[Any]:
+def _values(result: Relatedness, names: Sequence[str]) -> list[Any]:
     joined = {"unknown": " ".join(result.unknown), "notes": ". ".join(result.notes)}
-    return [joined.get(name, getattr(result, name)) for name in _APPENDED]
+    return [joined.get(name, getattr(result, name)) for name in names]

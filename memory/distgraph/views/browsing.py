@@ -4,6 +4,8 @@ from bisect import bisect_left
 
 import numpy as np
 
+from distgraph import budget
+from distgraph.arrays.forest import TAGS
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.rows import LOG
 from distgraph.arrays.selection import largest
@@ -11,6 +13,7 @@ from distgraph.arrays.types import Integers
 from distgraph.errors import InputError, LimitError, NotFoundError
 from distgraph.measures.activation.formula import search
 from distgraph.options import Options, check_range
+from distgraph.query.norms import zipf
 from distgraph.query.reading import Reader
 from distgraph.results.notebook import Results
 from distgraph.results.scores import rounded
@@ -21,16 +24,24 @@ MAX_LIMIT = 1000
 MAX_LABEL = 100_000  # characters
 
 
-def words(graph: Graph, prefix: str, limit: int) -> Results[KnownWord]:
+def words(graph: Graph, prefix: str, limit: int | None) -> Results[KnownWord]:
     """The commonest words that start with a prefix, in either case."""
-    check_range("limit", limit, 1, MAX_LIMIT)
+    if limit is not None:
+        check_range("limit", limit, 1, 2**31)
+    budget.spend(min(limit or len(graph.counts), len(graph.counts)) // 100)
     if not isinstance(prefix, str):
         raise InputError(f"the prefix must be text, not {prefix!r}")
     folded, numbers = graph.memo.get("alphabetical", lambda: _alphabetical(graph))
     prefix = prefix.lower()
     found = numbers[bisect_left(folded, prefix) : bisect_left(folded, prefix + "\U0010ffff")]
-    best = found[np.argsort(-graph.counts[found], kind="stable")[:limit]].tolist()
-    return Results(KnownWord(graph.words.texts[word], int(graph.counts[word])) for word in best)
+    best = found[np.argsort(-graph.counts[found], kind="stable")[:limit]]
+    rows = zip(
+        best.tolist(), graph.counts[best].tolist(), graph.lexicon.main_tags[best].tolist(), strict=True
+    )
+    return Results(
+        KnownWord(graph.words.texts[word], int(count), TAGS[tag], zipf(graph, count))
+        for word, count, tag in rows
+    )
 
 
 def neighbourhood(graph: Graph, reader: Reader, text: str, limit: int) -> Neighbourhood:

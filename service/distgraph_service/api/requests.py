@@ -2,13 +2,13 @@
 
 from dataclasses import fields
 from email.message import Message
-from typing import Annotated, Any, TypeVar, cast
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 from fastapi import HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from distgraph import InputError
+from distgraph import InputError, Memory
 from distgraph.options import Measure, Options, OptionValues, Role, Weights
 from distgraph_ingest.reading.files import check_encoding, decoded
 
@@ -27,6 +27,8 @@ Target = Annotated[str, Field(description="Likewise.", examples=["knife"])]
 WHERE: Any = Field(
     [], description="A condition on metadata, such as year>=1990. Repeat it for several that must all hold."
 )
+VERSUS_WHERE: Any = Field([], description="Likewise, for the documents to compare with.")
+POS: Any = Field(None, description="Only nouns, or propn, verb, adj, adv or adp.")
 
 
 class Strict(BaseModel):
@@ -35,7 +37,22 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class OptionsQuery(Strict):
+class SubsetQuery(Strict):
+    """A query that may be asked of some documents alone."""
+
+    where: list[str] = WHERE
+
+    def of(self, memory: Memory) -> Memory:
+        return memory.subset(self.where) if self.where else memory
+
+
+class TableQuery(SubsetQuery):
+    """One whose result is a table."""
+
+    format: Literal["json", "csv"] = "json"
+
+
+class OptionsQuery(SubsetQuery):
     """`Options`, as query parameters."""
 
     measure: Measure | None = Field(None, description=_HELP["measure"])
@@ -45,6 +62,7 @@ class OptionsQuery(Strict):
     order: str | None = Field(None, description=_HELP["order"])
     decay: float | None = Field(None, description=_HELP["decay"])
     steps: int | None = Field(None, description=_HELP["steps"])
+    percentile: bool | None = Field(None, description=_HELP["percentile"])
 
     def options(self) -> OptionValues:
         return cast(OptionValues, {name: getattr(self, name) for name in _HELP})

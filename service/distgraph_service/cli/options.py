@@ -1,6 +1,6 @@
 """The groups of options that commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import Field, fields
 from functools import reduce, wraps
 from typing import Any, Literal, get_args, get_origin
@@ -48,6 +48,24 @@ def with_memory(command: Command) -> Command:
     return together(db_option, name)(run)
 
 
+def with_subset(command: Command) -> Command:
+    """The same, with `--where` to narrow the memory."""
+
+    @wraps(command)
+    def run(memory: Memory, where: Sequence[str] | None, **options: Any) -> Any:
+        return command(subset(memory, where) if where else memory, **options)
+
+    return where_option(with_memory(run))
+
+
+def subset(memory: Memory, where: Sequence[str]) -> Memory:
+    """A filter that nothing meets is likely a slip, and would only show as unknown words."""
+    part = memory.subset(where)
+    if not part.documents(limit=1):
+        say(f"note: no document meets {' and '.join(where)}")
+    return part
+
+
 def _from_field(field: Field[Any]) -> Decorator:
     """An option for a dataclass field. It stays None unless given, so that the library's default applies."""
     kind: Any = field.type
@@ -92,6 +110,13 @@ where_option = click.option(
     callback=lambda _, __, conditions: conditions or None,
     help="Only documents whose metadata meets this, as in 'year>=1990'. Repeat it for more.",
 )
+versus_option = click.option(
+    "--versus-where",
+    metavar="CONDITION",
+    multiple=True,
+    help="Compare with the documents that meet this. Repeat it for more.",
+)
+pos_option = click.option("--pos", metavar="TAG", help="Only nouns, or propn, verb, adj, adv or adp.")
 pull_option = click.option("--pull", is_flag=True, help="Answer from Neo4j without holding the graph.")
 encoding_option = click.option(
     "--encoding", default="utf-8", show_default=True, help="How the files are encoded."

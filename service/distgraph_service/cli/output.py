@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import is_dataclass
@@ -11,7 +12,7 @@ from typing import Any
 
 import click
 
-from distgraph import Outcome
+from distgraph import Outcome, to_csv
 
 _LISTED = 20
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -28,6 +29,36 @@ def printing(show: Callable[[Any], Iterable[str]]) -> Callable[[Callable[..., An
         return json_option(run)
 
     return decorate
+
+
+def tabulating(show: Callable[[Any], Iterable[str]]) -> Callable[[Callable[..., Any]], Callable[..., None]]:
+    """The same, with `--csv` too, for a result that is a table. Its notes go to standard error."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., None]:
+        @wraps(command)
+        def run(*args: Any, as_json: bool, as_csv: bool, **kwargs: Any) -> None:
+            if as_json and as_csv:
+                raise click.UsageError("choose one of --json and --csv")
+            result = command(*args, **kwargs)
+            if as_csv:
+                click.echo(harmless(to_csv(result)) if sys.stdout.isatty() else to_csv(result), nl=False)
+            else:
+                print_result(result, as_json, show)
+            for note in getattr(result, "notes", ()):
+                say(f"note: {note}")
+
+        return json_option(click.option("--csv", "as_csv", is_flag=True, help="Print a CSV table.")(run))
+
+    return decorate
+
+
+def fields_of(results: Sequence[Any], otherwise: str) -> list[str]:
+    """A table of all the fields of some results."""
+    return (
+        table(list(vars(results[0])), [list(vars(each).values()) for each in results])
+        if results
+        else [otherwise]
+    )
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from functools import cache
 from math import log, log1p, sqrt
+from statistics import fmean
 
 from distgraph.arrays.tables.links import PREPOSITIONS
-from distgraph_ingest.tree import Word
+from distgraph.measures.association.constants import CONSTANTS as C
+from distgraph_ingest.tree import Word, bracketed
 
-NEARNESS = [6, 8, 6, 4, 3, 3, 2, 2, 2, 1, 1, 1, 1]
 SLOTS = {
     "agent": ["subject"],
     "patient": ["object"],
@@ -17,26 +18,43 @@ SLOTS = {
     "time": ["time", "during", "before", "after", "until", "since"],
     "modifier": ["modifier", "predicate"],
 }
+SHARED = ("in", "at", "on")
+
+
+def leaves_of(tree):
+    return [leaf for leaf in tree if isinstance(leaf, Word)]
 
 
 def company(paragraphs):
     counts = Counter()
     for trees in paragraphs:
-        run = [
-            (number, leaf.text)
-            for number, tree in enumerate(trees)
-            for leaf in tree
-            if isinstance(leaf, Word)
-        ]
-        for i, (sentence, word) in enumerate(run):
-            for j, (other_sentence, other) in enumerate(run):
-                if abs(i - j) < len(NEARNESS):
-                    counts[word, other] += NEARNESS[abs(i - j)] if sentence == other_sentence else 1
+        run = [leaf.text for tree in trees for leaf in leaves_of(tree)]
+        counts.update((a, b) for i, a in enumerate(run) for j, b in enumerate(run) if abs(i - j) <= C.window)
     return counts
 
 
+def uses(term, tree):
+    """The places of the words of each constituent that is this term."""
+    found, stack, place = [], [], 0
+    for symbol in tree:
+        if isinstance(symbol, Word):
+            stack.append((symbol.text, range(place, place := place + 1)))
+        else:
+            (right, late), (left, early) = stack.pop(), stack.pop()
+            stack.append((f"({left} {right})", range(early.start, late.stop)))
+        if stack[-1][0] == bracketed(term) and (len(term) > 1 or symbol.pos == term[0].pos):
+            found.append(stack[-1][1])
+    return found
+
+
+def both_ends(link):
+    """A link's own end, other end and side, from the head and from the filler."""
+    head, slot, filler = link
+    return (head, filler, (slot, False)), (filler, head, (slot, slot != "conjunct"))
+
+
 def links(tree):
-    """(head, slot, filler) for one sentence."""
+    """(head, slot, filler) for one sentence. Words are given by their places."""
     leaves, stack, above = [], [], {}
     for symbol in tree:
         if isinstance(symbol, Word):
@@ -88,7 +106,7 @@ def links(tree):
     denied = [is_negated(b) or (is_negated(a) and leaves[a].pos == "VERB") for a, _, b in found]
     found = [(b, slot[:-3], a) if slot.endswith("-of") else (a, slot, b) for a, slot, b in found]
     return [
-        (leaves[a].text, "not " * (is_denied and slot != "conjunct") + slot, leaves[b].text)
+        (a, "not " * (is_denied and slot != "conjunct") + slot, b)
         for (a, slot, b), is_denied in zip(found, denied, strict=True)
     ]
 
@@ -102,154 +120,182 @@ def over(a, b):
 
 
 def surprise(seen, expected):
-    return log1p(3 * seen / (expected + 1))
+    return log1p(seen / (expected + 1))
 
 
-def place_weights(count):
-    weights = [1 + 0.25 * over(place, count - 1) for place in range(count)]
-    return [weight / sum(weights) for weight in weights]
+def alike(cosine, breadths):
+    return over(cosine**2, cosine + C.chance * breadths) ** C.power
+
+
+def both(main, scene, exponent):
+    return main**exponent * (scene + C.floor * main) ** (1 - exponent)
 
 
 class Twin:
+    """A word is its text. A term is its tree, once `add_term` has counted it."""
+
     def __init__(self, paragraphs):
-        trees = [tree for paragraph in paragraphs for tree in paragraph]
-        leaves = [leaf for tree in trees for leaf in tree if isinstance(leaf, Word)]
+        self.trees = [tree for paragraph in paragraphs for tree in paragraph]
+        leaves = [leaf for tree in self.trees for leaf in leaves_of(tree)]
         self.count, self.tokens = Counter(leaf.text for leaf in leaves), len(leaves)
+        self.words = list(self.count)
         self.as_verb = Counter(leaf.text for leaf in leaves if leaf.pos == "VERB")
         self.near = company(paragraphs)
-        self.links = Counter(link for tree in trees for link in links(tree))
-
+        self.links = Counter(
+            (own[head].text, slot, own[filler].text)
+            for tree in self.trees
+            for own in [leaves_of(tree)]
+            for head, slot, filler in links(tree)
+        )
         self.rows = {"topic": defaultdict(Counter), "kind": defaultdict(Counter)}
-        sides = Counter()
+        self.sides, self.at_side = Counter(), Counter()
         for (word, other), count in self.near.items():
             self.rows["topic"][word][other] = count
-        for (head, slot, filler), count in self.links.items():
-            for word, other, side in (
-                (head, filler, (slot, False)),
-                (filler, head, (slot, slot != "conjunct")),
-            ):
+        for link, count in self.links.items():
+            for word, other, side in both_ends(link):
                 self.rows["kind"][word][other, side] += count
-                sides[side] += count
-        smoothed = sum(count**0.84 for count in self.count.values())
-        self.chance = {
-            "topic": lambda word: self.count[word] ** 0.84 / smoothed,
-            "kind": lambda context: self.count[context[0]] / self.tokens * sides[context[1]] / sides.total(),
-        }
-        self.profile, self.role_counts = cache(self.profile), cache(self.role_counts)
+                self.sides[side] += count
+                self.at_side[word, side] += count
+        self.smoothed = sum(count**C.smoothing for count in self.count.values())
+        self.unit, self.role_counts = cache(self.unit), cache(self.role_counts)
 
-    def profile(self, space, word):
-        row = self.rows[space][word]
-        return {c: max(0, log(count / row.total() / self.chance[space](c)) - 1) for c, count in row.items()}
+    def add_term(self, term):
+        """Returns its share against its words."""
+        for tree in self.trees if term not in self.count else ():
+            leaves = leaves_of(tree)
+            for span in uses(term, tree):
+                self.count[term] += 1
+                self.as_verb[term] += any(leaves[place].pos == "VERB" for place in span)
+                near = leaves[: span.start][-C.window :] + leaves[span.stop :][: C.window]
+                self.rows["topic"][term].update(leaf.text for leaf in near)
+                for own, other, side in (end for link in links(tree) for end in both_ends(link)):
+                    if own in span and other not in span:
+                        self.rows["kind"][term][leaves[other].text, side] += 1
+        return max(1 - over(C.term, self.count[term]), 0) if self.count[term] else 0
+
+    def chances(self, space, context):
+        """A context's chance within its slot, and among all contexts."""
+        if space == "topic":
+            return (self.count[context] ** C.smoothing / self.smoothed,) * 2
+        partner, (slot, is_filler) = context
+        count = self.at_side[partner, (slot, not is_filler and slot != "conjunct")]
+        return count / self.sides[slot, is_filler], count / self.sides.total()
 
     def unit(self, space, word):
-        profile = self.profile(space, word)
+        row, profile = self.rows[space][word], {}
+        for context, count in row.items():
+            total = sum(n for other, n in row.items() if space == "topic" or other[1] == context[1])
+            profile[context] = log1p(count) * max(
+                0, log(count / total / self.chances(space, context)[0]) - C.shift
+            )
         length = sqrt(dot(profile, profile))
         return {context: over(weight, length) for context, weight in profile.items()}
 
-    def cosine(self, space, a, b):
-        return dot(self.unit(space, a), self.unit(space, b))
+    def breadth(self, space, word):
+        return sum(weight * sqrt(self.chances(space, c)[1]) for c, weight in self.unit(space, word).items())
 
-    def breadth(self, word):
-        return sum(weight * sqrt(self.chance["topic"](c)) for c, weight in self.unit("topic", word).items())
+    def like(self, space, word, others):
+        """`others` has a weight for each."""
+        cosines = {other: dot(self.unit(space, word), self.unit(space, other)) for other in others}
+        breadths = {other: self.breadth(space, word) * self.breadth(space, other) for other in others}
+        return alike(dot(others, cosines), dot(others, breadths))
 
-    def rarity(self, a, b):
-        fewer = min(self.count[a], self.count[b])
-        return (1e-5 * self.tokens / fewer) ** 0.4 * fewer / (fewer + 0.003 * sqrt(self.tokens))
-
-    def topic(self, a, b):
-        overlap = over(self.cosine("topic", a, b), (self.breadth(a) * self.breadth(b)) ** 2)
-        return log1p(0.06 * self.rarity(a, b) * overlap)
-
-    def kind(self, a, b):
-        return log1p(100 * self.rarity(a, b) * self.cosine("kind", a, b))
+    def cue(self, space, a, b):
+        rarity = ((1 + self.count[a] / C.common) * (1 + self.count[b] / C.common)) ** -C.discount
+        return rarity * self.like(space, a, {b: 1})
 
     def nearness(self, a, b):
-        return surprise(self.near[a, b], 20 * self.count[a] * self.count[b] / self.tokens)
+        rows = self.rows["topic"]
+        return C.nearness * surprise(
+            rows[a][b] or rows[b][a], rows[a].total() * rows[b].total() / self.near.total()
+        )
 
-    def link(self, a, b):
-        seen = sum(count for (other, _), count in self.rows["kind"][a].items() if other == b)
-        return surprise(seen, 2 * self.count[a] * self.count[b] / self.tokens)
+    def likeness(self, a, b):
+        verbs = self.as_verb[a] / self.count[a] * self.as_verb[b] / self.count[b]
+        return (1 - verbs) * self.cue("topic", a, b) + (C.kind + C.verb * verbs) * self.cue("kind", a, b)
 
     def strength(self, source, target):
         """Between two lists of words."""
-        total, aligned, crossed = 0, [], []
-        for i, (a, alpha) in enumerate(zip(source, place_weights(len(source)), strict=True)):
-            for j, (b, beta) in enumerate(zip(target, place_weights(len(target)), strict=True)):
-                verbs = self.as_verb[a] / self.count[a] * self.as_verb[b] / self.count[b]
-                topic, kind = self.topic(a, b), self.kind(a, b)
-                total += alpha * beta * ((1 - verbs) * (topic + kind) + verbs * 3.5 * kind)
-                gap = abs(over(i, len(source) - 1) - over(j, len(target) - 1))
-                same = max(0, 1 - gap * (min(len(source), len(target)) - 1))
-                aligned.append((alpha * beta * same, topic + 3.6 * kind))
-                crossed.append((alpha * beta * (1 - same), 1.5 * kind + 0.7 * self.link(a, b)))
         if min(len(source), len(target)) == 1:
-            return total
-        return sum(sum(w * v for w, v in part) / sum(w for w, _ in part) for part in (aligned, crossed)) / 2
+            cues = [self.likeness(a, b) for a in source for b in target]
+            return fmean(cues, [1 + (C.last - 1) * over(at, len(cues) - 1) for at in range(len(cues))])
+        aligned, crossed, weights = [], [], []
+        for i, a in enumerate(source):
+            for j, b in enumerate(target):
+                gap = abs(i / (len(source) - 1) - j / (len(target) - 1))
+                weights.append(round(max(0, 1 - gap * (min(len(source), len(target)) - 1)), 12))
+                aligned.append(2 * C.half if a == b else self.likeness(a, b))
+                crossed.append(2 * C.half if a == b else self.likeness(a, b) + self.nearness(a, b))
+        return both(fmean(aligned, weights), fmean(crossed, [1 - weight for weight in weights]), 1 / 2)
+
+    def claim(self, role, slot, filler):
+        """How much of a link belongs to a role."""
+        if role not in ("location", "time") or slot not in SHARED:
+            return slot in SLOTS[role]
+        timely, shared = (
+            sum(self.at_side[filler, (own, True)] for own in slots) for slots in (SLOTS["time"], SHARED)
+        )
+        all_timely, all_shared = (
+            sum(self.sides[own, True] for own in slots) for slots in (SLOTS["time"], SHARED)
+        )
+        lifted = timely * (all_shared + 1) / (all_timely + 1)
+        time = (lifted + 1) / (lifted + shared + 2)
+        return time if role == "time" else 1 - time
 
     def role_counts(self, role):
         """(head, filler) counts, and the totals of heads and of fillers."""
-        timely, shared = Counter(), Counter()
-        for (_, slot, filler), count in self.links.items():
-            timely[filler] += count * (slot in SLOTS["time"])
-            shared[filler] += count * (slot in ("in", "at", "on"))
         pairs, heads, fillers = Counter(), Counter(), Counter()
         for (head, slot, filler), count in self.links.items():
-            time = (timely[filler] + 0.1) / (timely[filler] + 0.1 + shared[filler] / 5 + 0.01)
-            claim = {"time": time, "location": 1 - time}.get(role) if slot in ("in", "at", "on") else None
-            if claim or slot in SLOTS[role]:
-                pairs[head, filler] += count * (claim or 1)
-                fillers[filler] += count * (claim or 1)
+            if claim := self.claim(role, slot, filler):
+                pairs[head, filler] += count * claim
+                fillers[filler] += count * claim
                 heads[head] += count
         return pairs, heads, fillers
 
-    def seen(self, role, head, target):
-        pairs, _, fillers = self.role_counts(role)
-        filled = sum(count for (other, _), count in pairs.items() if other == head)
-        return surprise(pairs[head, target], over(filled * fillers[target], fillers.total()))
+    def fillers(self, role, head):
+        found = Counter()
+        for (filler, (slot, is_filler)), count in self.rows["kind"][head].items():
+            found[filler] += 0 if is_filler else count * self.claim(role, slot, filler)
+        return +found
 
     def exemplars(self, counts, anywhere):
         weights = {}
         for word, count in counts.items():
             lift = count / sum(counts.values()) / (anywhere[word] / anywhere.total())
             weights[word] = log1p(count) * sqrt(round(log(max(lift, 1)), 9))
-        least = min(sorted(weights.values())[-20:], default=0)
+        least = min(sorted(weights.values())[-C.exemplars :], default=0)
         kept = {word: weight for word, weight in weights.items() if weight >= least and weight}
         return {word: weight / sum(kept.values()) for word, weight in kept.items()}
 
-    def like_fillers(self, role, head, target):
-        pairs, _, fillers = self.role_counts(role)
-        usual = Counter()
-        for word, weight in self.exemplars(
-            {b: n for (a, b), n in pairs.items() if a == head}, fillers
-        ).items():
-            usual.update({context: weight * value for context, value in self.unit("kind", word).items()})
-        return log1p(10 * over(dot(usual, self.unit("kind", target)), sqrt(dot(usual, usual))))
-
-    def like_heads(self, role, head, target):
-        pairs, heads, _ = self.role_counts(role)
-        usual = self.exemplars({a: n for (a, b), n in pairs.items() if b == target and a != head}, heads)
-        lifts = {w: over(self.cosine("topic", head, w), self.breadth(head) * self.breadth(w)) for w in usual}
-        return log1p(0.25 * dot(usual, lifts))
+    def filled(self, role, head, target):
+        """The cues `seen` and `like-fillers`."""
+        own, anywhere = self.fillers(role, head), self.role_counts(role)[2]
+        seen = surprise(own[target], over(own.total() * anywhere[target], anywhere.total()))
+        return C.seen * seen, C.fillers * self.like("kind", target, self.exemplars(own, anywhere))
 
     def role_strength(self, role, head, others, target):
-        seen, like, topic = (
-            self.seen(role, head, target),
-            self.like_fillers(role, head, target),
-            self.topic(head, target),
-        )
+        def context(word):
+            return self.like("topic", word, {target: 1}) + self.nearness(word, target)
+
+        pairs, heads, fillers = self.role_counts(role)
+        seen, like_fillers = self.filled(role, head, target)
         if role in ("instrument", "location"):
-            fit = 1.5 * seen + 0.3 * like**2 + 0.9 * topic + 0.3 * self.nearness(head, target)
+            fit = seen + C.adjunct * context(head)
         else:
-            fit = 0.8 * seen + 1.8 * like + 0.3 * topic + 4.5 * self.like_heads(role, head, target)
-            fillers = self.role_counts(role)[2]
-            fit *= ((fillers[target] * self.tokens / fillers.total() + 1) / (self.count[target] + 1)) ** 0.1
-        fit /= 1 + 0.25 * self.seen("agent" if role == "patient" else "patient", head, target)
-        if not others:
-            return fit
-        scene = 0.05 * fit
-        for word, weight in zip(others, place_weights(len(others)), strict=True):
-            ties = self.topic(word, target) + 0.6 * self.nearness(word, target)
-            scene += weight * ties / (1 + 0.15 * self.kind(word, target))
-        patient_like = self.like_fillers("patient", head, target) if role == "instrument" else 0
-        exponent = 0.2 if role in ("instrument", "location") else 0.3
-        return fit**exponent * scene ** (1 - exponent) / (1 + 3 * patient_like**4)
+            usual = self.exemplars({a: n for (a, b), n in pairs.items() if b == target and a != head}, heads)
+            prone = (over(fillers[target] * self.tokens, fillers.total()) + 1) / (self.count[target] + 1)
+            fit = (seen + like_fillers + C.heads * self.like("kind", head, usual)) * prone**C.prone
+        fit /= 1 + C.opposed * sum(self.filled("agent" if role == "patient" else "patient", head, target))
+        return both(fit, fmean(map(context, others)), C.head) if others else fit
+
+    def with_paths(self, strength, there, back, role=None, head=None, target=None):
+        """The strength in a small memory, given the activation between the two sides each way."""
+        small, gate = max(1 - len(self.words) / C.large, 0), 1
+        if role:
+            known = min(self.fillers(role, head)[target], 1) + min(self.role_counts(role)[2][target], 1)
+            gate = max(known / 2, C.floor)
+        return (1 - small) * strength + small * C.path * gate * sqrt(there * back) ** (1 / C.root)
+
+
+def score(strength):
+    return strength**2 / (strength**2 + C.half**2)

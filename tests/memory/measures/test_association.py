@@ -16,7 +16,9 @@ from distgraph.arrays.building import advance, build
 from distgraph.arrays.tables.links import SIDE_BITS, SIDES, SLOTS
 from distgraph.changes import Block, Changes, Head
 from distgraph.measures import Pair, association
-from distgraph.measures.association import formula, shortlist
+from distgraph.measures.activation import formula as activation
+from distgraph.measures.association import scoring, shortlist
+from distgraph.measures.association.constants import CONSTANTS
 from distgraph.measures.association.parts import parts as parts_of
 from distgraph.options import Options
 from distgraph.query.ranking import best_targets
@@ -70,8 +72,7 @@ def example():
 
 @pytest.fixture
 def as_if_large(monkeypatch):
-    monkeypatch.setattr(formula, "SMALL", 0)
-    monkeypatch.setattr(formula, "LARGE", 1)
+    monkeypatch.setattr(scoring, "smallness", lambda _: 0.0)
 
 
 def nested(words):
@@ -110,22 +111,44 @@ def test_words_and_phrases_score_as_the_formula_says(as_if_large):
     rng, compared = random.Random(0), 0
     words = [
         word
-        for word in sorted(twin.count)
+        for word in sorted(twin.words)
         if twin.count[word] > 2 and "ADP" not in graph.lexicon.parts_of_speech(word)
     ]
     for _ in range(150):
         source, target = (rng.sample(words, rng.choice([1, 1, 2, 3, 4])) for _ in range(2))
         if source != target and (strength := twin.strength(source, target)):
             found = score(graph, nested(source), nested(target))
-            assert found == pytest.approx(strength**2 / (strength**2 + 16), rel=1e-9)
+            assert found == pytest.approx(association_twin.score(strength), rel=1e-9)
             compared += 1
     assert compared > 100
 
 
+@pytest.mark.parametrize("role", [None, "agent", "instrument"])
+def test_a_small_memory_blends_in_the_paths_as_the_formula_says(role):
+    graph, twin = example()
+    rng, compared = random.Random(0), 0
+    linked = sorted((head, filler) for head, _, filler in twin.links if head != filler)
+    for head, target in rng.sample(linked, 40) + [rng.sample(sorted(twin.words), 2) for _ in range(40)]:
+        pair = Pair((Word(head),), (Word(target),))
+        there, back = activation.log_scores(
+            graph, [pair, Pair(pair[1], pair[0])], Options(measure="activation")
+        )
+        if there > -math.inf:
+            contexts = twin.role_strength(role, head, [], target) if role else twin.strength([head], [target])
+            expected = twin.with_paths(contexts, math.exp(there), math.exp(back), role, head, target)
+            assert score(graph, *pair[:2], role) == pytest.approx(association_twin.score(expected), rel=1e-9)
+            compared += 1
+    assert compared > 40
+
+
+def test_there_are_few_constants():
+    assert len(CONSTANTS) <= 25
+
+
 def test_a_batch_scores_as_its_pairs_do_alone(as_if_large):
     graph, _ = example()
-    phrases = [nested(text.split()) for text in ("knife", "saw", "slice bread", "cut board", "chef cut cake")]
-    pairs = [Pair(a, b, role) for a in phrases for b in phrases for role in (None, "patient", "instrument")]
+    trees = [nested(text.split()) for text in ("knife", "saw", "slice bread", "cut board", "chef cut cake")]
+    pairs = [Pair(a, b, role) for a in trees for b in trees for role in (None, "patient", "instrument")]
     alone = [association.log_scores(graph, [pair], Options())[0] for pair in pairs]
     assert association.log_scores(graph, pairs, Options()) == pytest.approx(alone, abs=1e-12)
 
@@ -143,26 +166,25 @@ def test_scores_after_learning_and_forgetting_equal_those_of_a_fresh_build(as_if
         assert best_five(lived, source) == best_five(fresh, source)
 
 
-@pytest.mark.parametrize("large", [1, 600, 2000])
+@pytest.mark.parametrize("small", [0.0, 0.3, 0.9])
 @pytest.mark.parametrize("role", [None, "patient", "instrument"])
-def test_parts_make_up_the_whole_score(monkeypatch, large, role):
-    monkeypatch.setattr(formula, "SMALL", 500 if large == 2000 else 0)
-    monkeypatch.setattr(formula, "LARGE", large)
+def test_parts_make_up_the_whole_score(monkeypatch, small, role):
+    monkeypatch.setattr(scoring, "smallness", lambda _: small)
     graph, _ = example()
     parts = parts_of(graph, Pair(nested(["slice", "bread"]), nested(["knife"]), role))
     shares = [part.share for part in parts]
     assert sum(shares) == pytest.approx(1)
     assert min(shares) > 0
     assert shares == pytest.approx(sorted(shares, reverse=True))
-    assert any(part.cue == "path" for part in parts) == (large > 1)
+    assert any(part.cue == "path" for part in parts) == (small > 0)
 
 
 def test_parts_name_the_shared_contexts_in_proportion(as_if_large):
     graph, twin = example()
     parts = parts_of(graph, Pair(nested(["onion"]), nested(["carrot"])))
-    onion, carrot = twin.profile("topic", "onion"), twin.profile("topic", "carrot")
+    onion, carrot = twin.unit("topic", "onion"), twin.unit("topic", "carrot")
     scale = (
-        twin.topic("onion", "carrot")
+        twin.cue("topic", "onion", "carrot")
         / twin.strength(["onion"], ["carrot"])
         / association_twin.dot(onion, carrot)
     )
@@ -284,6 +306,7 @@ def test_rare_words_are_listed_when_there_are_no_others(memory):
 
 def test_pruning_keeps_the_true_best(monkeypatch, as_if_large):
     monkeypatch.setattr(shortlist, "SPARE", 15)
+    monkeypatch.setattr(shortlist, "stretches", lambda _, words, most: np.full(len(words), most))
     graph, twin = example()
     found = 0
     sources = [word for word, _ in twin.count.most_common(40)]
@@ -300,6 +323,14 @@ def test_pruning_keeps_the_true_best(monkeypatch, as_if_large):
         true = sorted(allowed, key=lambda word: -twin.strength([source], [word]))[:5]
         found += len({each.word for each in listed} & set(true))
     assert found >= 0.95 * 5 * len(sources)
+
+
+def test_a_word_of_one_stretch_is_listed_only_for_a_source_of_one_stretch(memory, as_if_large):
+    filler = [f"(x{number} y{number})" for number in range(60)]
+    memory.add_trees(["(feed dog)", "(feed cat)", *filler] * 6 + ["(feed rex)", "(feed fido)"] * 6)
+    assert {"cat", "rex"} & {each.word for each in memory.related("dog")} == {"cat"}
+    assert "rex" in [each.word for each in memory.related("dog", min_count=1)]
+    assert "rex" in [each.word for each in memory.related("fido")]
 
 
 def test_min_count_sets_the_floor_of_related(client, memory):

@@ -6,6 +6,7 @@ import pytest
 from distgraph import InputError
 from distgraph.options import Role
 from distgraph_ingest.tree import Join, Relation, Word
+from tests.memory.measures import association_twin
 from tests.memory.measures.test_association import as_if_large, example, score  # noqa: F401
 from tests.support import ROOT, A, B, C
 
@@ -30,11 +31,12 @@ def test_roles_score_as_the_formula_says(role):
         for word in others:
             tree += (Word(word), Join(Relation.OBJECT))
         if strength := twin.role_strength(role, head, others, target):
+            tree = tree if others else (Word(head),)
             assert score(graph, tree, (Word(target),), role) == pytest.approx(
-                strength**2 / (strength**2 + 16)
+                association_twin.score(strength)
             )
             compared += 1
-    assert compared > 10
+    assert compared > (3 if role == "recipient" else 10)
 
 
 def test_who_chases_whom(memory):

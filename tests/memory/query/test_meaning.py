@@ -26,6 +26,8 @@ def test_a_negated_link_fills_no_role_but_answers_a_negated_query(stored):
     assert [(slot.name, slot.count) for slot in stored.sketch("eat").slots] == [
         ("subjects", 1),
         ("objects", 1),
+        ("not subjects", 2),
+        ("not objects", 2),
     ]
     for source in ("cows don't eat", "(cow (not eat))"):
         denied = stored.related(source, role="patient")

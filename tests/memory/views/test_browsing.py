@@ -1,4 +1,4 @@
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 
 import pytest
 
@@ -11,7 +11,12 @@ def test_completion_gives_the_commonest_words_that_are_still_there(memory):
     memory.add_trees(["(knit knit)"], id="gone")
     assert memory.words("kn", 2)[0].word == "knit"
     memory.forget("gone")
-    assert list(map(astuple, memory.words("KN"))) == [("knot", 2), ("Knave", 1), ("knee", 1), ("knife", 1)]
+    assert [(each.word, each.count) for each in memory.words("KN")] == [
+        ("knot", 2),
+        ("Knave", 1),
+        ("knee", 1),
+        ("knife", 1),
+    ]
     assert [known.word for known in memory.words("", 2)] == ["knot", "kit"]
     assert memory.words("z") == []
 
@@ -61,7 +66,7 @@ def test_cooccurring_words_are_neighbours():
 
 def test_http_gives_the_same(memory, client):
     memory.add_trees(["(bread knife)"])
-    assert client.get("/words?prefix=k").json() == [{"word": "knife", "count": 1}]
+    assert client.get("/words?prefix=k").json() == [{"word": "knife", "count": 1, "pos": "", "zipf": 8.699}]
     assert client.get("/neighbourhood?node=knife").json() == asdict(memory.neighbourhood("knife"))
     assert client.get("/neighbourhood?node=(knfie)").json()["suggestions"] == {"knfie": ["knife"]}
-    assert client.get("/words?limit=1001").status_code == 422
+    assert client.get("/words?limit=0").status_code == 422

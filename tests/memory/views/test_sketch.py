@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from distgraph import InputError, UnknownWordError
+from distgraph import InputError, NotFoundError, UnknownWordError
 from tests.support import A, B, C, distgraph
 
 
@@ -62,8 +62,8 @@ def test_unlabelled_trees_have_similar_words_but_no_slots(memory):
 def test_what_cannot_be_sketched_is_refused(memory):
     with pytest.raises(UnknownWordError, match="did you mean knife"):
         memory.sketch("slice", versus="knfie")
-    with pytest.raises(InputError, match="one word"):
-        memory.sketch("slice bread")
+    with pytest.raises(NotFoundError, match="never occurs"):
+        memory.sketch("slice wheat")
     with pytest.raises(InputError, match="limit"):
         memory.sketch("slice", 0)
 

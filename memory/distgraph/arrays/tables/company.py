@@ -10,13 +10,12 @@ from distgraph.arrays.forest import Forest
 from distgraph.arrays.kernels import borrowing
 from distgraph.arrays.types import Ids, Offsets
 
-# What a word counts at each distance from another. At 0 it keeps its own company, so that two words which
-# stand together also have contexts in common. Across the end of a sentence every distance counts 1.
-NEARNESS = np.array([6, 8, 6, 4, 3, 3, 2, 2, 2, 1, 1, 1, 1], np.int32)
+# Words on either side. A word also keeps its own company, so that two which stand together have contexts in common.
+WINDOW = 12
 
 
 def _count(work: Work) -> Iterator[tuple[str, Counts]]:
-    return (("company", counts) for counts in work.in_windows(len(NEARNESS), _company))
+    return (("company", counts) for counts in work.in_windows(WINDOW + 1, _company))
 
 
 COUNTER = Counter({"company": "counts"}, _count)
@@ -35,18 +34,17 @@ def _company(forest: Forest) -> Counts:
 
     height = len(known)
     ends, latest = np.zeros(height, np.int64), np.full(height, -1, np.int32)
-    _fill(words, sentences, paragraphs, places, latest, ends, np.empty(0, np.int32), np.empty(0, np.int32))
+    _fill(words, paragraphs, places, latest, ends, np.empty(0, np.int32), np.empty(0, np.int32))
     indptr = np.concatenate(([0], ends.cumsum()))
     columns, values = np.empty(indptr[-1], np.int32), np.zeros(indptr[-1], np.int32)
     latest.fill(-1)
-    _fill(words, sentences, paragraphs, places, latest, indptr[:-1].copy(), columns, values)
+    _fill(words, paragraphs, places, latest, indptr[:-1].copy(), columns, values)
     return Counts(np.repeat(known, ends), known[columns], values)
 
 
 @borrowing
 def _fill(
     words: Offsets,
-    sentences: Ids,
     paragraphs: Ids,
     places: Offsets,
     latest: Ids,
@@ -61,7 +59,7 @@ def _fill(
     """
     for place in places:
         word = words[place]
-        for other in range(max(place - len(NEARNESS) + 1, 0), min(place + len(NEARNESS), len(words))):
+        for other in range(max(place - WINDOW, 0), min(place + WINDOW + 1, len(words))):
             if paragraphs[other] != paragraphs[place]:
                 continue
             neighbour = words[other]
@@ -70,4 +68,4 @@ def _fill(
             if len(columns):
                 cell = ends[neighbour] - 1
                 columns[cell] = word
-                values[cell] += NEARNESS[abs(other - place)] if sentences[other] == sentences[place] else 1
+                values[cell] += 1

@@ -27,6 +27,9 @@ SLOT = {name: number for number, name in enumerate(SLOTS)}
 # A side is twice a slot, plus 1 when seen from the filler. A column of `links` is a word, then a side.
 SIDE_BITS = (2 * len(SLOTS) - 1).bit_length()
 SIDES = 1 << SIDE_BITS
+_CONJUNCT = SLOT[Relation.CONJUNCT]
+# For each side, the one on which the partner stands.
+MIRRORS = np.array([side ^ (side >> 1 != _CONJUNCT) for side in range(SIDES)], np.int32)
 
 
 class Links(NamedTuple):
@@ -42,19 +45,26 @@ def side(slot: str, from_filler: bool, is_denied: bool = False) -> int:
     return 2 * SLOT[DENIED * is_denied + slot] + (from_filler and slot != Relation.CONJUNCT)
 
 
+def sides_of(slots: Integers) -> Ids:
+    """Those of some links as their heads see them, and then as their fillers do."""
+    return np.concatenate((2 * slots, 2 * slots + (slots != _CONJUNCT)), dtype=np.int32)
+
+
 def _count(work: Work) -> Iterator[tuple[str, Counts]]:
     for forest in work.forests():
         words = forest.codes[forest.codes >= 0]
         check_fits("the number of distinct words", words.max(initial=0), LARGEST >> SIDE_BITS)
         heads, slots, fillers = find_links(forest, work.words)
-        sides = np.concatenate((2 * slots, 2 * slots + (slots != SLOT[Relation.CONJUNCT])), dtype=np.int32)
+        sides = sides_of(slots)
         rows, partners = words[np.concatenate((heads, fillers))], words[np.concatenate((fillers, heads))]
         yield "links", Counts(rows, partners << SIDE_BITS | sides)
         yield "sides", Counts(sides, rows)
+        yield "slots", Counts(rows, sides)
 
 
-# `links` goes from a word to its partner and side, and `sides` from a side to the words that stand there.
-COUNTER = Counter({"links": "counts", "sides": "counts"}, _count)
+# `links` goes from a word to its partner and side, `sides` from a side to the words that stand there, and
+# `slots` from a word to its sides.
+COUNTER = Counter({"links": "counts", "sides": "counts", "slots": "counts"}, _count)
 
 
 def find_links(forest: Forest, numbers: Mapping[str, int]) -> Links:

@@ -1,9 +1,10 @@
 """A word's profile: the contexts in which it occurs more often than chance, weighed from raw counts on demand.
 
-    weight(word, c) = max(0, log(P(c | word) / P(c)) - SHIFT)
+    weight(word, c) = log(1 + count) × max(0, log(P(c | word) / P(c)) - shift)
 
 Nothing is stored but counts, so a write needs no upkeep here. There are two kinds of context: the words that
-stand nearby (`company`), and a partner in a grammatical slot (`links`).
+stand nearby (`company`), and a partner in a grammatical slot (`links`). Both chances of a link are taken within its
+slot, so that it says which objects a verb takes, and not merely that it takes objects.
 """
 
 import math
@@ -13,106 +14,128 @@ from typing import NamedTuple
 import numpy as np
 
 from distgraph import budget
+from distgraph.arrays.counts import LARGEST
 from distgraph.arrays.graph import Graph
-from distgraph.arrays.kernels import borrowing, wide
-from distgraph.arrays.rows import LOG, RAW, Rows, row, total, value, weight
-from distgraph.arrays.tables.links import SIDE_BITS, SIDES
+from distgraph.arrays.kernels import borrowing, inlined, wide
+from distgraph.arrays.rows import LOG, RAW, Rows, row, search, total, value, weight
+from distgraph.arrays.tables.links import MIRRORS, SIDE_BITS, SIDES
 from distgraph.arrays.types import Floats, Ids, Integers
-
-SHIFT = 1.0
-# Company is expected in proportion to this power of its frequency, which discounts rare words.
-SMOOTHING = 0.84
-
-_WORTH_AN_INDEX = 30  # comparisons with one profile
-_NO_INDEX = np.empty(0, np.int32)
-_Room = tuple[Ids, Floats]  # for the columns and weights of any one profile
+from distgraph.measures.association.constants import CONSTANTS
 
 
 class Space(NamedTuple):
-    """A table whose columns are a word and then `bits` of a side. P(c) is taken as P(word) × P(side)."""
+    """What chance gives each context. A column is a word, and then `bits` of a side."""
+
+    bits: int
+    shift: float
+    words: Floats  # for company: each word's log P, and √P
+    sides: Floats  # for links: the log of each side's count
+    slots: Rows  # for links: how often each word stands at each side
+    whole: float  # the sum of all counts
+
+
+class Contexts(NamedTuple):
+    """A row of counts for each word. `norms` keeps its profile's length and breadth, or 0 until they are needed."""
 
     table: Rows
-    bits: int
-    words: Floats  # for each word: log P, and √P
-    sides: Floats  # the same for each side
-    longest: int  # no row has more cells
+    norms: Floats
+
+    @classmethod
+    def of(cls, table: Rows, words: int) -> "Contexts":
+        return cls(table, np.zeros((words, 2)))
 
 
 class Profile(NamedTuple):
-    """Weights in order of column."""
+    """Weights in order of column, scaled to length 1. The first and last cells are empty, and end any search."""
 
     columns: Ids
     weights: Floats
-    length: float  # Euclidean
-    breadth: float  # the dot product with √P(c), which is how much it overlaps with text in general
+    chances: Floats  # log P of each column
+    breadth: float  # the dot product with √P, which is how much it overlaps with text in general
 
 
 class Overlaps(NamedTuple):
-    """For some pairs of profiles: their dot product, the product of their lengths, and that of their breadths."""
+    """For some pairs of profiles: their dot product, and the product of their breadths."""
 
-    dots: Floats
-    lengths: Floats
+    cosines: Floats
     breadths: Floats
 
 
-Compare = Callable[[Space, Profile, Integers], Overlaps]
+class _Room(NamedTuple):
+    """Where a kernel works."""
+
+    totals: Floats  # for each side of one row: the log of its count, plus the shift
+    firsts: Ids  # for each word: where it first is in the profile that is being compared, or else 0
+
+
+Compare = Callable[[Space, Profile, Contexts, Integers], Overlaps]
 
 
 def company(graph: Graph) -> Space:
     """Contexts that tell what a word has to do with."""
-    return graph.memo.get(
-        "company", lambda: _space(graph.tables["company"], 0, graph.counts**SMOOTHING, np.ones(1))
-    )
+
+    def space() -> Space:
+        expected = graph.counts**CONSTANTS.smoothing
+        chances = np.maximum(ratio(expected, expected.sum()), 1e-300)
+        words = np.column_stack((np.log(chances), np.sqrt(chances)))
+        whole = float(graph.tables["company"].sums(np.arange(len(words))).sum())
+        return links(graph)._replace(bits=0, words=words, whole=whole)
+
+    return graph.memo.get("company", space)
 
 
 def links(graph: Graph) -> Space:
     """Contexts that tell what kind of thing a word is."""
 
     def space() -> Space:
-        sides = graph.tables["sides"].sums(np.arange(SIDES))
-        return _space(graph.tables["links"], SIDE_BITS, graph.counts, sides)
+        sides, words = graph.tables["sides"].sums(np.arange(SIDES)), np.empty((len(graph.counts), 0))
+        logs = np.log(np.maximum(sides, 1))
+        return Space(SIDE_BITS, CONSTANTS.shift, words, logs, graph.tables["slots"], float(sides.sum()))
 
     return graph.memo.get("links", space)
 
 
-def profile(space: Space, word: int) -> Profile:
+def profile(space: Space, contexts: Contexts, word: int) -> Profile:
     """The profile of one word."""
-    columns, weights = room = _room(space)
-    kept, length, breadth = _weigh(space, word, room)
-    return Profile(columns[:kept], weights[:kept], length, breadth)
+    own = _blank(len(contexts.table.columns(word)))
+    end, _, breadth = _weigh(space, contexts.table, word, own, np.empty(SIDES))
+    return Profile(own.columns[:end], own.weights[:end], own.chances[:end], breadth)
 
 
-def blend(space: Space, words: Integers, scales: Floats) -> Profile:
-    """The sum of some words' profiles, each brought to the length of its scale."""
-    columns, scaled, breadth = [np.empty(0, np.int32)], [np.empty(0)], 0.0
-    for word, scale in zip(words.tolist(), scales.tolist(), strict=True):
-        own = profile(space, word)
-        if own.length:
-            columns.append(own.columns)
-            scaled.append(own.weights * (scale / own.length))
-            breadth += own.breadth * scale / own.length
+def blend(space: Space, contexts: Contexts, words: Integers, shares: Floats) -> Profile:
+    """A weighted sum of profiles. Its dot product with another is the weighted sum of their cosines."""
+    columns, weights, chances, breadth = [np.empty(0, np.int32)], [np.empty(0)], [np.empty(0)], 0.0
+    for word, share in zip(words.tolist(), shares.tolist(), strict=True):
+        own = profile(space, contexts, word)
+        columns.append(own.columns[1:-1])
+        weights.append(own.weights[1:-1] * share)
+        chances.append(own.chances[1:-1])
+        breadth += own.breadth * share
     distinct, places = np.unique(np.concatenate(columns), return_inverse=True)
-    weights = np.bincount(places, np.concatenate(scaled)).astype(np.float64)
-    return Profile(distinct, weights, math.sqrt(np.square(weights).sum()), breadth)
+    summed = _blank(len(distinct))
+    summed.columns[1:-1] = distinct
+    summed.weights[1:-1] = np.bincount(places, np.concatenate(weights))
+    summed.chances[1 + places] = np.concatenate(chances)
+    return summed._replace(breadth=breadth)
 
 
-def overlaps(space: Space, given: Profile, words: Integers) -> Overlaps:
-    """Compare a profile with those of some words, at the cost of one pass over their rows."""
+def overlaps(space: Space, given: Profile, contexts: Contexts, words: Integers) -> Overlaps:
+    """Compare a profile with those of some words, at the cost of a pass over their rows."""
     budget.check()
-    firsts = _NO_INDEX
-    if len(words) >= _WORTH_AN_INDEX:
-        named = np.diff(given.columns >> space.bits, prepend=-1, append=len(space.words))
-        firsts = np.repeat(np.arange(len(named), dtype=np.int32), named)
-    found = np.empty((3, len(words)))
-    _overlaps(space, given, firsts, words.astype(np.int32), _room(space), found)
-    return Overlaps(*found)
+    found = np.empty((len(words), 2))
+    _overlaps(space, given, contexts, words.astype(np.int32), _room(space), _blank(0), found)
+    return Overlaps(*found.T)
 
 
-def pair_overlaps(space: Space, sources: Integers, targets: Integers) -> Overlaps:
+def pair_overlaps(
+    space: Space, own: Contexts, sources: Integers, theirs: Contexts, targets: Integers
+) -> Overlaps:
     """Compare each source word with the target in the same place. A run of one source shares its profile."""
-    found, pairs = np.empty((3, len(targets))), np.array((sources, targets), np.int32)
-    _pair_overlaps(space, pairs, _room(space), _room(space), found)
-    return Overlaps(*found)
+    budget.check()
+    found, pairs = np.empty((len(targets), 2)), np.array((sources, targets), np.int32)
+    blank = _blank(int(own.table.lengths(sources).max(initial=0)))
+    _pair_overlaps(space, own.table, theirs, pairs, _room(space), blank, _blank(0), found)
+    return Overlaps(*found.T)
 
 
 def ratio(numerators: Floats, denominators: Floats | float) -> Floats:
@@ -120,68 +143,111 @@ def ratio(numerators: Floats, denominators: Floats | float) -> Floats:
     return numerators / np.maximum(denominators, 1e-300)
 
 
-def _space(table: Rows, bits: int, words: Floats, sides: Floats) -> Space:
-    longest = int(table.lengths(np.arange(len(words))).max(initial=0))
-    return Space(table, bits, _chances(words), _chances(sides), longest)
-
-
-def _chances(counts: Floats) -> Floats:
-    chances = np.maximum(ratio(counts, counts.sum()), 1e-300)
-    return np.column_stack((np.log(chances), np.sqrt(chances)))
+def _blank(cells: int) -> Profile:
+    return Profile(np.full(cells + 2, LARGEST, np.int32), np.zeros(cells + 2), np.zeros(cells + 2), 0.0)
 
 
 def _room(space: Space) -> _Room:
-    return np.empty(space.longest, np.int32), np.empty(space.longest)
+    return _Room(np.empty(SIDES), np.zeros(len(space.words), np.int32))
+
+
+@inlined
+def strength(count: int, threshold: float) -> float:
+    """A context's weight. `threshold` is the log of the count from which it has any."""
+    return weight(count, LOG) * max(weight(count - 1, LOG) - threshold, 0.0)
+
+
+@inlined
+def _chance(space: Space, column: int) -> tuple[float, float]:
+    """The log of a context's chance, and the root of its share of all contexts."""
+    if not space.bits:
+        return space.words[np.uint64(column), 0], space.words[np.uint64(column), 1]
+    side = column & (SIDES - 1)
+    sides, counts = row(space.slots, column >> SIDE_BITS)
+    count = value(counts, search(sides, wide(MIRRORS[side])))
+    return weight(count - 1, LOG) - space.sides[side], math.sqrt(count / space.whole)
 
 
 @borrowing
-def _weigh(space: Space, word: int, room: _Room) -> tuple[int, float, float]:
-    """Write a word's profile, and return how many contexts it has, its length and its breadth."""
-    columns, weights = room
-    contexts, counts = row(space.table, word)
-    threshold = np.log(max(total(space.table, word, RAW), 1.0)) + SHIFT
-    kept, squares, breadth = 0, 0.0, 0.0
-    for place in range(len(contexts)):
-        partner = np.uint64(contexts[place] >> space.bits)
-        side = np.uint64(contexts[place] & ((1 << space.bits) - 1))
-        chance = space.words[partner, 0] + space.sides[side, 0]
-        own = max(weight(value(counts, place) - 1, LOG) - chance - threshold, 0.0)
-        columns[np.uint64(kept)], weights[np.uint64(kept)] = contexts[place], own
-        kept += own > 0
+def _add_up(space: Space, table: Rows, word: int, totals: Floats) -> None:
+    if not space.bits:
+        totals[0] = math.log(max(total(table, word, RAW), 1.0)) + space.shift
+        return
+    for side in range(SIDES):
+        totals[side] = 0
+    columns, counts = row(table, word)
+    for place in range(len(columns)):
+        totals[np.uint64(columns[place] & (SIDES - 1))] += value(counts, place)
+    for side in range(SIDES):
+        if totals[side]:
+            totals[side] = weight(totals[side] - 1, LOG) + space.shift
+
+
+@borrowing
+def _weigh(space: Space, table: Rows, word: int, out: Profile, totals: Floats) -> tuple[int, float, float]:
+    """Write as much of a word's profile as fits. Returns its cells, its length before scaling, and its breadth."""
+    _add_up(space, table, word, totals)
+    columns, counts = row(table, word)
+    last, mask, end, squares, breadth = len(out.columns) - 1, (1 << space.bits) - 1, 1, 0.0, 0.0
+    for place in range(len(columns)):
+        chance, root = _chance(space, wide(columns[place]))
+        own = strength(value(counts, place), chance + totals[np.uint64(columns[place] & mask)])
+        at = np.uint64(min(end, last))
+        out.columns[at], out.weights[at], out.chances[at] = columns[place], own, chance
+        end += own > 0
         squares += own * own
-        breadth += own * space.words[partner, 1] * space.sides[side, 1]
-    return kept, np.sqrt(squares), breadth
+        breadth += own * root
+    end, length = min(end, last), max(math.sqrt(squares), 1e-300)
+    out.columns[end], out.weights[end] = LARGEST, 0.0
+    for place in range(1, end):
+        out.weights[place] /= length
+    return end + 1, length, breadth / length
 
 
 @borrowing
-def _compare(space: Space, given: Profile, firsts: Ids, word: int, room: _Room) -> tuple[float, float, float]:
-    """`firsts`, unless it is empty, has for each word the first of the given columns that is not before it."""
-    kept, length, breadth = _weigh(space, word, room)
-    columns, weights = room
-    dot, there, last = 0.0, 0, len(given.columns) - 1
-    for here in range(kept if last >= 0 else 0):
-        if len(firsts):
-            there = min(firsts[np.uint64(columns[here] >> space.bits)], last)
-        while given.columns[np.uint64(there)] < columns[here] and there < last:
-            there += 1
-        is_shared = given.columns[np.uint64(there)] == columns[here]
-        dot += weights[here] * given.weights[np.uint64(there)] * is_shared
-    return dot, length * given.length, breadth * given.breadth
-
-
-@borrowing
-def _overlaps(space: Space, given: Profile, firsts: Ids, words: Ids, room: _Room, found: Floats) -> None:
+def _overlaps(
+    space: Space, given: Profile, contexts: Contexts, words: Ids, room: _Room, spare: Profile, found: Floats
+) -> None:
+    for place in range(len(given.columns) - 2, 0, -1):
+        room.firsts[np.uint64(given.columns[place] >> space.bits)] = place
+    norms, mask = contexts.norms, (1 << space.bits) - 1
     for at in range(len(words)):
-        found[0, at], found[1, at], found[2, at] = _compare(space, given, firsts, wide(words[at]), room)
+        word = wide(words[at])
+        length, breadth = norms[word, 0], norms[word, 1]
+        if length and breadth:  # another thread may have written only one of them yet
+            _add_up(space, contexts.table, word, room.totals)
+        else:
+            _, length, breadth = _weigh(space, contexts.table, word, spare, room.totals)
+            norms[word, 0], norms[word, 1] = length, breadth
+        columns, counts = row(contexts.table, word)
+        dot = 0.0
+        for place in range(len(columns)):
+            column = columns[place]
+            there = np.uint64(room.firsts[np.uint64(column >> space.bits)])
+            while given.columns[there] < column:
+                there += np.uint64(1)
+            own = strength(value(counts, place), given.chances[there] + room.totals[np.uint64(column & mask)])
+            dot += own * given.weights[there] * (given.columns[there] == column)
+        found[at, 0], found[at, 1] = dot / length, breadth * given.breadth
+    for place in range(1, len(given.columns) - 1):
+        room.firsts[np.uint64(given.columns[place] >> space.bits)] = 0
 
 
 @borrowing
-def _pair_overlaps(space: Space, pairs: Ids, own: _Room, room: _Room, found: Floats) -> None:
-    kept, length, breadth = 0, 0.0, 0.0
-    for at in range(pairs.shape[1]):
-        if not at or pairs[0, at] != pairs[0, at - 1]:
-            kept, length, breadth = _weigh(space, wide(pairs[0, at]), own)
-        given = Profile(own[0][:kept], own[1][:kept], length, breadth)
-        found[0, at], found[1, at], found[2, at] = _compare(
-            space, given, own[0][:0], wide(pairs[1, at]), room
-        )
+def _pair_overlaps(
+    space: Space,
+    table: Rows,
+    theirs: Contexts,
+    pairs: Ids,
+    room: _Room,
+    own: Profile,
+    spare: Profile,
+    found: Floats,
+) -> None:
+    start = 0
+    for stop in range(1, pairs.shape[1] + 1):
+        if stop == pairs.shape[1] or pairs[0, stop] != pairs[0, start]:
+            end, _, breadth = _weigh(space, table, wide(pairs[0, start]), own, room.totals)
+            given = Profile(own.columns[:end], own.weights[:end], own.chances[:end], breadth)
+            _overlaps(space, given, theirs, pairs[1, start:stop], room, spare, found[start:stop])
+            start = stop

@@ -12,13 +12,10 @@ from distgraph.arrays.graph import Graph
 from distgraph.arrays.tables.links import SIDE_BITS, SIDES, side
 from distgraph.arrays.types import Floats, Integers
 from distgraph.measures.association import profiles
-from distgraph.measures.association.cues import surprise, tokens
-from distgraph.measures.association.profiles import Compare, Profile, ratio
+from distgraph.measures.association.constants import CONSTANTS
+from distgraph.measures.association.profiles import Contexts, Overlaps, Profile, ratio
+from distgraph.measures.association.vocabulary import of_words
 from distgraph.options import Role
-
-EXEMPLARS = 20
-FILLER_GAIN = 10.0
-HEAD_GAIN = 0.25
 
 SLOTS_OF: dict[Role, tuple[str, ...]] = {
     "agent": ("subject",),
@@ -29,7 +26,9 @@ SLOTS_OF: dict[Role, tuple[str, ...]] = {
     "time": ("time", "during", "before", "after", "until", "since"),
     "modifier": ("modifier", "predicate"),
 }
+ADJUNCTS = ("instrument", "location")
 _PLACE_OR_TIME = ("in", "at", "on")
+_REMEMBERED = 100  # prototypes
 
 
 class Ties(NamedTuple):
@@ -53,6 +52,11 @@ def has_roles(graph: Graph) -> bool:
     return graph.memo.get("has roles", lambda: bool(graph.tables["sides"].sums(np.arange(SIDES)).any()))
 
 
+def opposite(role: Role) -> Role:
+    """The role that a word is likeliest to have instead. Even `with` brings in what goes with the patient."""
+    return "agent" if role == "patient" else "patient"
+
+
 def totals(graph: Graph, role: Role, of_fillers: bool = True) -> Floats:
     """For every word, how often it fills the role; or else how often it has that role filled."""
 
@@ -67,9 +71,9 @@ def totals(graph: Graph, role: Role, of_fillers: bool = True) -> Floats:
     return graph.memo.get(("role", role, of_fillers), compute)
 
 
-def ties(graph: Graph, role: Role, words: Integers, are_fillers: bool) -> Ties:
+def ties(graph: Graph, role: Role, links: Contexts, words: Integers, are_fillers: bool) -> Ties:
     """The fillers of some heads, or the heads of some fillers, in order."""
-    table = graph.tables["links"]
+    table = links.table
     rows, columns, counts = table.gather(words)
     owners = np.repeat(np.arange(len(words)), table.lengths(words))
     shared = _PLACE_OR_TIME if role in ("location", "time") else ()
@@ -84,9 +88,9 @@ def ties(graph: Graph, role: Role, words: Integers, are_fillers: bool) -> Ties:
     return Ties(owners[kept][firsts], partners[firsts], np.add.reduceat(counts, firsts))
 
 
-def seen(graph: Graph, role: Role, head: int, targets: Integers) -> Floats:
+def seen(graph: Graph, role: Role, links: Contexts, head: int, targets: Integers) -> Floats:
     """How much more often than chance each target has filled this role of this head."""
-    _, fillers, counts = ties(graph, role, np.array([head]), are_fillers=False)
+    _, fillers, counts = ties(graph, role, links, np.array([head]), are_fillers=False)
     anywhere = totals(graph, role)
     places = np.searchsorted(fillers, targets)
     here = np.append(counts, 0)[places] * (np.append(fillers, -1)[places] == targets)
@@ -96,61 +100,59 @@ def seen(graph: Graph, role: Role, head: int, targets: Integers) -> Floats:
 def proneness(graph: Graph, role: Role, targets: Integers) -> Floats:
     """How readily each target fills this role of any head. A word in general has 1."""
     anywhere = totals(graph, role)
-    usual = ratio(anywhere[targets] * tokens(graph), anywhere.sum())
+    usual = ratio(anywhere[targets] * graph.tokens, anywhere.sum())
     return np.asarray((usual + 1) / (graph.counts[targets] + 1))
 
 
-def usual_fillers(graph: Graph, role: Role, head: int) -> Exemplars:
+def surprise(seen: Floats, expected: Floats) -> Floats:
+    """How far a count passes chance. The 1 keeps a single meeting of two rare words from counting for much."""
+    return np.log1p(seen / (expected + 1))
+
+
+def usual_fillers(graph: Graph, role: Role, links: Contexts, head: int) -> Exemplars:
     """What most typically fills this role of this head."""
-    return _exemplars(ties(graph, role, np.array([head]), are_fillers=False), totals(graph, role))
+    return exemplars(ties(graph, role, links, np.array([head]), are_fillers=False), totals(graph, role))
 
 
-def usual_heads(graph: Graph, role: Role, head: int, targets: Integers) -> Exemplars:
-    """For each target, the other heads whose role it most typically fills."""
-    found = ties(graph, role, targets, are_fillers=True)
-    return _exemplars(Ties(*(part[found.partners != head] for part in found)), totals(graph, role, False))
+def prototype(graph: Graph, role: Role, links: Contexts, head: int) -> Profile:
+    """The blend of the usual fillers' profiles."""
+
+    def compute() -> tuple[Profile, Contexts]:
+        _, fillers, weights = usual_fillers(graph, role, links, head)
+        blend = profiles.blend(profiles.links(graph), of_words(graph).links, fillers, weights)
+        return blend, links  # which keeps its id from being used again
+
+    return graph.memo.recent("prototypes", _REMEMBERED, (role, id(links), head), compute)[0]
 
 
-def prototype(graph: Graph, role: Role, head: int) -> Profile:
-    """The blend of the usual fillers' profiles, each of unit length."""
-    # `related` asks many times over.
-    latest: dict[Role, tuple[int, Profile]] = graph.memo.get("prototypes", dict)
-    known = latest.get(role)
-    if not known or known[0] != head:
-        _, fillers, weights = usual_fillers(graph, role, head)
-        known = latest[role] = head, profiles.blend(profiles.links(graph), fillers, weights)
-    return known[1]
+def like_heads(
+    graph: Graph, role: Role, links: Contexts, heads: Integers, targets: Integers
+) -> tuple[Exemplars, Overlaps]:
+    """The other heads whose role each target most typically fills, and how each overlaps with the target's own head."""
+    words = of_words(graph).links
+    found = ties(graph, role, words, targets, are_fillers=True)
+    is_other = (found.partners != heads[found.owners]) | (links is not words)
+    usual = exemplars(Ties(*(part[is_other] for part in found)), totals(graph, role, False))
+    pairs, places = np.unique(
+        heads[usual.owners].astype(np.int64) << 32 | usual.partners, return_inverse=True
+    )
+    cosines, breadths = profiles.pair_overlaps(
+        profiles.links(graph), links, pairs >> 32, words, pairs.astype(np.int32)
+    )
+    return usual, Overlaps(cosines[places], breadths[places])
 
 
-def like_fillers(graph: Graph, role: Role, head: int, targets: Integers, compare: Compare) -> Floats:
-    """How like the usual fillers each target is."""
-    dots, lengths, _ = compare(profiles.links(graph), prototype(graph, role, head), targets)
-    return np.log1p(FILLER_GAIN * ratio(dots, lengths))
-
-
-def head_likeness(graph: Graph, role: Role, head: int, targets: Integers) -> Exemplars:
-    """`usual_heads`, each weight times that head's shared company with this one, over what chance would give."""
-    owners, heads, weights = usual_heads(graph, role, head, targets)
-    distinct, places = np.unique(heads, return_inverse=True)
-    space = profiles.company(graph)
-    dots, _, breadths = profiles.overlaps(space, profiles.profile(space, head), distinct)
-    return Exemplars(owners, heads, weights * ratio(dots, breadths)[places])
-
-
-def like_heads(graph: Graph, role: Role, head: int, targets: Integers) -> Floats:
-    """How like each target's usual heads this one is."""
-    owners, _, likeness = head_likeness(graph, role, head, targets)
-    return np.asarray(np.log1p(HEAD_GAIN * np.bincount(owners, likeness, len(targets))))
-
-
-def _exemplars(found: Ties, anywhere: Floats) -> Exemplars:
+def exemplars(found: Ties, anywhere: Floats) -> Exemplars:
     """Those that are both frequent and above chance, and any that tie with the last of them."""
     owners, partners, counts = found
     expected = np.bincount(owners, counts)[owners] * ratio(anywhere[partners], anywhere.sum())
     weights = np.log1p(counts) * np.sqrt(np.log(np.maximum(counts / expected, 1)).round(9))
     order = np.lexsort((-weights, owners))
     last = (
-        np.minimum(np.searchsorted(owners, owners) + EXEMPLARS, np.searchsorted(owners, owners, "right")) - 1
+        np.minimum(
+            np.searchsorted(owners, owners) + CONSTANTS.exemplars, np.searchsorted(owners, owners, "right")
+        )
+        - 1
     )
     kept = (weights >= weights[order][last]) & (weights > 0)
     owners, weights = owners[kept], weights[kept]
@@ -158,11 +160,15 @@ def _exemplars(found: Ties, anywhere: Floats) -> Exemplars:
 
 
 def _claim(graph: Graph, role: Role) -> Floats:
-    """How much of `in`, `at` and `on` before each word is this role's. Times also stand bare or after `during`."""
+    """How much of `in`, `at` and `on` before each word is this role's. Times also stand bare or after `during`.
+
+    A word that is surely a time as often as the average word is, or that has not been seen either way, gets half.
+    """
 
     def timeliness() -> Floats:
-        surely = _side_totals(graph, SLOTS_OF["time"], True) + 0.1
-        return surely / (surely + _side_totals(graph, _PLACE_OR_TIME, True) / 5 + 0.01)
+        surely, shared = (_side_totals(graph, slots, True) for slots in (SLOTS_OF["time"], _PLACE_OR_TIME))
+        lifted = surely * (shared.sum() + 1) / (surely.sum() + 1)
+        return np.asarray((lifted + 1) / (lifted + shared + 2))
 
     time = graph.memo.get("timeliness", timeliness)
     return time if role == "time" else graph.memo.get("placeness", lambda: 1 - time)

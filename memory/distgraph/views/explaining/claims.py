@@ -8,10 +8,11 @@ import numpy as np
 
 from distgraph.arrays.forest import Forest
 from distgraph.arrays.graph import Graph
-from distgraph.arrays.selection import is_among
-from distgraph.arrays.tables.links import SLOT, find_links
+from distgraph.arrays.tables.links import SLOT, find_links, side
 from distgraph.arrays.types import Ids, Integers
+from distgraph.measures.uses import around, crossings, holding, runs, uses_in
 from distgraph.views.labels import CLOSE, Labels, spell
+from distgraph_ingest.tree import Tree, tagged, words
 
 # Given sentences, a row for each match: the places of the symbols that it is made of.
 Matching = Callable[[Forest], Integers]
@@ -56,20 +57,21 @@ def together(graph: Graph, one: int, other: int, window: int = _ANYWHERE) -> Cla
     return Claim(about, holding(graph, (one, other)), match, partial(_apart, graph, one, other, window))
 
 
-def linked(graph: Graph, head: int | None, slots: Sequence[str], filler: int) -> Claim:
-    """A word fills one of these slots of a head. With no slots, or no head, any will do."""
-    words = [filler] if head is None else [head, filler]
-    labels = Labels(graph).of(words)
-    about = " ".join([*labels[:-1], f"[{'/'.join(slots) or 'any link'}]", labels[-1]])
-    return Claim(about, holding(graph, words), partial(_match_link, graph, head, slots, filler))
+def linked(graph: Graph, head: int, slots: Sequence[str], filler: int) -> Claim:
+    """A word fills one of these slots of a head."""
+    about = f" [{'/'.join(slots)}] ".join(Labels(graph).of([head, filler]))
+    return Claim(about, holding(graph, (head, filler)), partial(_match_link, graph, head, slots, filler))
 
 
-def holding(graph: Graph, words: Sequence[int]) -> Ids:
-    """The sentences that hold all of these words, at the cost of the rarest."""
-    numbers, *rows = sorted((graph.tables["occurrences"].columns(word) for word in set(words)), key=len)
-    for row in rows:
-        numbers = numbers[is_among(numbers, row)]
-    return numbers
+def of_term(
+    graph: Graph, term: Tree, other: int, slots: Sequence[str] = (), is_filler: bool = False
+) -> Claim:
+    """A term is linked to a word in one of these slots; or with no slots, stands near it."""
+    name, how = Labels(graph).of([other])[0], f"[{'/'.join(slots)}]" if slots else "…"
+    about = f"{name} {how} {tagged(term)}" if is_filler else f"{tagged(term)} {how} {name}"
+    candidates = holding(graph, [other, *(graph.words[word] for word in words(term))])
+    sides = [side(slot, is_filler) for slot in slots]
+    return Claim(about, candidates, partial(_match_term, graph, term, other, sides))
 
 
 def _apart(graph: Graph, one: int, other: int, window: int) -> list[Claim]:
@@ -100,27 +102,27 @@ def _apart(graph: Graph, one: int, other: int, window: int) -> list[Claim]:
 
 
 def _match_run(postfix: Ids, forest: Forest) -> Integers:
-    """A run of postfix symbols that spells a tree is a constituent, and cannot span two sentences."""
-    codes = np.maximum(forest.codes, -1)
-    starts = np.flatnonzero(codes[: max(len(codes) - len(postfix) + 1, 0)] == postfix[0])
-    for offset in range(1, len(postfix)):
-        starts = starts[codes[starts + offset] == postfix[offset]]
-    return starts[:, None] + np.arange(len(postfix))
+    return runs(postfix, forest)[:, None] + np.arange(len(postfix))
 
 
-def _match_link(
-    graph: Graph, head: int | None, slots: Sequence[str], filler: int, forest: Forest
-) -> Integers:
+def _match_term(graph: Graph, term: Tree, other: int, sides: list[int], forest: Forest) -> Integers:
+    places, own = np.flatnonzero(forest.codes >= 0), uses_in(graph, term, forest)
+    if sides:
+        found = crossings(graph, own)
+        uses, partners = (each[np.isin(found.sides, sides)] for each in (found.uses, found.partners))
+    else:
+        uses, partners = around(own)
+    matches = places[np.column_stack((own.firsts[uses, None] + np.arange(own.length), partners))]
+    return np.asarray(matches[forest.codes[matches[:, -1]] == other])
+
+
+def _match_link(graph: Graph, head: int, slots: Sequence[str], filler: int, forest: Forest) -> Integers:
     places, links = np.flatnonzero(forest.codes >= 0), find_links(forest, graph.words)
     pairs = np.column_stack((places[links.heads], places[links.fillers]))
     if "conjunct" in slots:  # which has no direction
         pairs = np.where(forest.codes[pairs[:, :1]] == filler, pairs[:, ::-1], pairs)
-    is_wanted = forest.codes[pairs[:, 1]] == filler
-    if head is not None:
-        is_wanted &= forest.codes[pairs[:, 0]] == head
-    if slots:
-        is_wanted &= np.isin(links.slots, [SLOT[slot] for slot in slots])
-    return np.asarray(pairs[is_wanted])
+    is_wanted = (forest.codes[pairs] == (head, filler)).all(axis=1)
+    return np.asarray(pairs[is_wanted & np.isin(links.slots, [SLOT[slot] for slot in slots])])
 
 
 def _match_near(one: int, other: int, window: int, forest: Forest) -> Integers:
@@ -132,7 +134,7 @@ def _match_near(one: int, other: int, window: int, forest: Forest) -> Integers:
 def _neighbours(one: int, other: int, window: int, forest: Forest) -> Integers:
     """Where one of the words follows the other within a window, whatever ends between them."""
     places = np.flatnonzero(forest.codes >= 0)
-    words = forest.codes[places]
-    found = np.flatnonzero((words == one) | (words == other))
-    firsts = np.flatnonzero((np.diff(words[found]) != 0) & (np.diff(found) <= window))
+    codes = forest.codes[places]
+    found = np.flatnonzero((codes == one) | (codes == other))
+    firsts = np.flatnonzero((np.diff(codes[found]) != 0) & (np.diff(found) <= window))
     return np.asarray(places[np.column_stack((found[firsts], found[firsts + 1]))])

@@ -1,26 +1,25 @@
 """Explain `association`: put each of its parts in words, and say what sentences would show it."""
 
 from collections import defaultdict
-from itertools import pairwise
+from collections.abc import Sequence
 
 from distgraph.arrays.graph import Graph
-from distgraph.arrays.tables.company import NEARNESS
+from distgraph.arrays.tables.company import WINDOW
 from distgraph.arrays.tables.links import DENIED
 from distgraph.measures import Pair, association
-from distgraph.measures.association.formula import is_itself
 from distgraph.measures.association.parts import Share, parts
+from distgraph.measures.association.phrases import as_asked
 from distgraph.measures.association.roles import SLOTS_OF
-from distgraph.measures.association.terms import as_asked
+from distgraph.measures.association.scoring import is_itself
 from distgraph.measures.phrases import depth_weights
 from distgraph.options import Options, Role
 from distgraph.results.explanations import WordPair
 from distgraph.results.scores import from_log, rounded
-from distgraph.views.explaining.claims import Claim, Reason, linked, together
+from distgraph.views.explaining.claims import Claim, Reason, linked, of_term, together
 from distgraph.views.explaining.products import by_paths, same_word
 from distgraph.views.labels import Labels
-from distgraph_ingest.tree import Word, words
+from distgraph_ingest.tree import Tree, Word, tag_of, tagged, words
 
-_WINDOW = len(NEARNESS) - 1
 _PATHS = Options(measure="activation")
 
 # What two words have in common: the first if they fill this slot of a third word, the second if it fills theirs.
@@ -43,9 +42,7 @@ _PREPOSITION = ("both occur in “{via} {slot} …”", "both occur in “… {s
 _REASONS = {
     "topic": "both stand near {via}",
     "nearness": "they stand near each other",
-    "link": "one depends on the other",
     "seen": "{target} has been the {role} of {source}",
-    "fills-role": "{target} has been the {role} of something",
     "like-fillers": "{via} has been the {role} of {source}, and {target} is like {via}",
     "like-heads": "{target} has been the {role} of {via}, and {source} is like {via}",
 }
@@ -58,7 +55,7 @@ def by_contexts(
     if is_itself(pair):
         return _itself(graph, pair)
     denies = as_asked(graph, *pair).denies
-    weights: dict[tuple[str, str], float] = defaultdict(float)
+    weights: dict[tuple[Tree, Tree], float] = defaultdict(float)
     shares: dict[Share, float] = defaultdict(float)
     reasons = []
     for part in parts(graph, pair):
@@ -66,7 +63,7 @@ def by_contexts(
             ends, paths = by_paths(graph, pair, limit, _PATHS)
             reasons += [path._replace(share=path.share * part.share) for path in paths]
             for end in ends:
-                weights[end.source, end.target] += end.weight * part.share
+                weights[(Word(end.source),), (Word(end.target),)] += end.weight * part.share
             continue
         weights[part.source, part.target] += part.share
         shares[_plainly(part, pair.role)] += part.share
@@ -79,23 +76,29 @@ def by_contexts(
 
 def _plainly(part: Share, role: Role | None) -> Share:
     """A part without its share. Those that a reader would take for one reason come out equal."""
-    if part.source == part.target and not role:
+    if part.source == part.target and not role and _is_word(part.source):
         return Share("path", 0.0, part.source, part.target)
-    if part.cue == "topic" and part.via in (part.source, part.target):  # a word keeps its own company
+    if part.cue == "topic" and (Word(part.via),) in (
+        part.source,
+        part.target,
+    ):  # a word keeps its own company
         return Share("nearness", 0.0, part.source, part.target)
-    if part.cue == "like-fillers" and part.via == part.target:
+    if part.cue == "like-fillers" and (Word(part.via),) == part.target:
         return Share("seen", 0.0, part.source, part.target)
     return part._replace(share=0.0)
 
 
 def _word_pairs(
-    graph: Graph, pair: Pair, weights: dict[tuple[str, str], float], options: Options
+    graph: Graph, pair: Pair, weights: dict[tuple[Tree, Tree], float], options: Options
 ) -> list[WordPair]:
-    keys = [(a, b) for a in dict.fromkeys(words(pair.source)) for b in dict.fromkeys(words(pair.target))]
-    role = pair.role if len(keys) == 1 else None
-    keys = [key for key in keys if key in weights]
-    logs = association.log_scores(graph, [Pair((Word(a),), (Word(b),), role) for a, b in keys], options)
-    return [WordPair(*key, rounded(weights[key]), from_log(log)) for key, log in zip(keys, logs, strict=True)]
+    sources, targets = (dict.fromkeys([tree, *((Word(text),) for text in words(tree))]) for tree in pair[:2])
+    role = pair.role if len(pair.source) == len(pair.target) == 1 else None
+    keys = [(a, b) for a in sources for b in targets if (a, b) in weights]
+    logs = association.log_scores(graph, [Pair(a, b, role) for a, b in keys], options)
+    return [
+        WordPair(tagged(a), tagged(b), rounded(weights[a, b]), from_log(log))
+        for (a, b), log in zip(keys, logs, strict=True)
+    ]
 
 
 def _itself(graph: Graph, pair: Pair) -> tuple[list[WordPair], list[Reason]]:
@@ -108,41 +111,56 @@ def _itself(graph: Graph, pair: Pair) -> tuple[list[WordPair], list[Reason]]:
 
 def _reason(graph: Graph, part: Share, share: float, role: Role | None, denies: bool) -> Reason:
     if part.cue == "path":
-        return same_word(graph, graph.words[part.source], share)
-    chain = [graph.words[text] for text in (part.source, part.via, part.target) if text]
+        return same_word(graph, _number(graph, part.source), share)
     slot = part.slot.removeprefix(DENIED)
     pattern = _REASONS.get(part.cue) or _IN_COMMON.get(slot, _PREPOSITION)[part.via_is_filler]
     pattern = pattern.replace("has been", "is said not to be") if denies else pattern
-    reason = pattern.format(role=role, **part._replace(slot=slot)._asdict()) + ", under negation" * (
-        slot != part.slot
+    reason = pattern.format(
+        role=role, source=tagged(part.source), target=tagged(part.target), via=part.via, slot=slot
     )
-    return Reason(
-        part.cue,
-        Labels(graph).of(chain),
-        [],
-        reason,
-        share,
-        _claims(graph, part, chain, role, DENIED * denies),
-    )
+    chain = [part.source, (Word(part.via),), part.target] if part.via else [part.source, part.target]
+    nodes = [
+        Labels(graph).of([_number(graph, each)])[0] if _is_word(each) else tagged(each) for each in chain
+    ]
+    claims = _claims(graph, part, chain[1], role, DENIED * denies)
+    return Reason(part.cue, nodes, [], reason + ", under negation" * (slot != part.slot), share, claims)
 
 
-def _claims(graph: Graph, part: Share, chain: list[int], role: Role | None, denied: str) -> list[Claim]:
-    source, via, target = chain[0], chain[1], chain[-1]
+def _claims(graph: Graph, part: Share, via: Tree, role: Role | None, denied: str) -> list[Claim]:
+    ends = (part.source, part.target) if part.via else (part.source,)
     if part.cue == "kind":
-        links = [(word, via) if part.via_is_filler else (via, word) for word in (source, target)]
-        return [linked(graph, head, (part.slot,), filler) for head, filler in links]
-    if part.cue == "link":
-        return [linked(graph, source, (), target), linked(graph, target, (), source)]
+        links = [(end, via) if part.via_is_filler else (via, end) for end in ends]
+        return [_linked(graph, head, (part.slot,), filler) for head, filler in links]
     if role and part.cue not in ("topic", "nearness"):
-        heads = {"seen": source, "like-fillers": source, "like-heads": via, "fills-role": None}
-        filler = via if part.cue == "like-fillers" else target
-        claim = linked(graph, heads[part.cue], [denied + slot for slot in SLOTS_OF[role]], filler)
+        head, filler = (via, part.target) if part.cue == "like-heads" else (part.source, via)
+        claim = _linked(graph, head, [denied + slot for slot in SLOTS_OF[role]], filler)
         # A place or a time may also come after `in`, `at` or `on`, which are no one role's own.
-        return [
-            claim._replace(
-                otherwise=lambda: [
-                    linked(graph, heads[part.cue], [denied + slot for slot in ("in", "at", "on")], filler)
-                ]
-            )
-        ]
-    return [together(graph, one, other, _WINDOW) for one, other in pairwise(chain)]
+        shared = [denied + slot for slot in ("in", "at", "on")]
+        return [claim._replace(otherwise=lambda: [_linked(graph, head, shared, filler)])]
+    return [_near(graph, *each) for each in zip((part.source, via), (via, part.target), strict=True)][
+        : len(ends)
+    ]
+
+
+def _linked(graph: Graph, head: Tree, slots: Sequence[str], filler: Tree) -> Claim:
+    """At most one of the two is a term, here and in `_near`."""
+    if not _is_word(head):
+        return of_term(graph, head, _number(graph, filler), slots)
+    if not _is_word(filler):
+        return of_term(graph, filler, _number(graph, head), slots, is_filler=True)
+    return linked(graph, _number(graph, head), slots, _number(graph, filler))
+
+
+def _near(graph: Graph, one: Tree, other: Tree) -> Claim:
+    if _is_word(one) and _is_word(other):
+        return together(graph, _number(graph, one), _number(graph, other), WINDOW)
+    word, term = (one, other) if _is_word(one) else (other, one)
+    return of_term(graph, term, _number(graph, word))
+
+
+def _is_word(tree: Tree) -> bool:
+    return len(tree) == 1 and not tag_of(tree)
+
+
+def _number(graph: Graph, word: Tree) -> int:
+    return graph.words[word[0][0]]

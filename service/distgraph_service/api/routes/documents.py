@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from distgraph import Forgotten, LimitError, Memory, ParsedSentence, Stats, StoredDocument, StoredPassage
 from distgraph_service.api.endpoints import new_router, run
-from distgraph_service.api.requests import WHERE, Strict
+from distgraph_service.api.requests import WHERE, Strict, SubsetQuery
 
 MAX_PARSED = 10_000  # characters
 
@@ -103,9 +103,9 @@ async def forget(request: Request, id: str, query: Annotated[ForgetQuery, Query(
 
 
 @router.get("/stats")
-async def stats(request: Request) -> Stats:
+async def stats(request: Request, query: Annotated[SubsetQuery, Query()]) -> Stats:
     """The memory's size, settings and fingerprint."""
-    return await run(request, Memory.stats)
+    return await run(request, lambda memory: query.of(memory).stats())
 
 
 @router.get("/parse")

@@ -20,5 +20,6 @@ class ExplainQuery(PairQuery):
 async def explain(request: Request, query: Annotated[ExplainQuery, Query()]) -> Explanation:
     """A pair's result, its largest parts, and the sentences behind them."""
     return await run(
-        request, lambda memory: memory.explain(query.source, query.target, query.limit, **query.options())
+        request,
+        lambda memory: query.of(memory).explain(query.source, query.target, query.limit, **query.options()),
     )

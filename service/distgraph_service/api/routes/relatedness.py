@@ -1,7 +1,6 @@
 """Score pairs, and rank targets."""
 
-import json
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import HTTPException, Query, Request, Response
 from pydantic import BaseModel, Field, TypeAdapter
@@ -10,8 +9,10 @@ from distgraph import LimitError, Memory, Relatedness, RelatedWord, Upload
 from distgraph.options import Role
 from distgraph_service.api.endpoints import new_router, run
 from distgraph_service.api.requests import (
+    POS,
     OptionsQuery,
     Source,
+    TableQuery,
     Target,
     charset,
     component,
@@ -19,6 +20,7 @@ from distgraph_service.api.requests import (
     media_type,
     read_json,
 )
+from distgraph_service.api.tables import TABLE, table
 from distgraph_service.running import scheduler
 
 MAX_PAIRS = 100_000
@@ -33,13 +35,14 @@ class PairQuery(OptionsQuery):
     target: Target
 
 
-class RelatedQuery(OptionsQuery):
-    source: Source
-    limit: int = 10
-    pos: str | None = Field(
-        None, description="Only words that are mostly a noun, propn, verb, adj, adv or adp."
+class RelatedQuery(OptionsQuery, TableQuery):
+    source: str = Field(
+        description="A word or a phrase; or several, as in king - man + woman.", examples=["slice bread"]
     )
-
+    negative: list[str] = Field([], description="A cue to subtract. Repeat it for more.")
+    limit: int = 10
+    terms: bool = Field(False, description="Also list terms, such as (white house).")
+    pos: str | None = POS
     min_count: int | None = Field(
         None, description="Only words seen this often; by default, by the corpus's size."
     )
@@ -54,17 +57,6 @@ class Pair(BaseModel):
 
 
 _PAIRS = TypeAdapter(Annotated[list[Pair], Field(max_length=MAX_PAIRS, fail_fast=True)])
-_BEST = TypeAdapter(list[RelatedWord])
-_NOTES: dict[int | str, dict[str, Any]] = {
-    200: {
-        "headers": {
-            "X-Notes": {
-                "description": "Any notes on the source, as a JSON list.",
-                "schema": {"type": "string"},
-            }
-        }
-    }
-}
 _RESULTS = TypeAdapter(list[Relatedness])
 _BODY = documented_body(json={"type": "array", "items": component("Pair", Pair.model_json_schema())})
 
@@ -72,7 +64,8 @@ _BODY = documented_body(json={"type": "array", "items": component("Pair", Pair.m
 @router.get("/relatedness")
 async def relatedness(request: Request, query: Annotated[PairQuery, Query()]) -> Relatedness:
     """How related a target is to a source."""
-    return await run(request, scheduler.Pair(query.source, query.target, query.options()))
+    pair = scheduler.Pair(query.source, query.target, query.options())
+    return await run(request, (lambda memory: pair(query.of(memory))) if query.where else pair)
 
 
 @router.post(
@@ -89,14 +82,17 @@ async def score(request: Request, query: Annotated[OptionsQuery, Query()]) -> Re
         )
     body = await request.body()
 
-    def answer(memory: Memory) -> Response:
+    def answer(whole: Memory) -> Response:
+        memory = query.of(whole)
         if media_type(request) in _TABLES:
             if max(body.count(b"\n"), body.count(b"\r")) > MAX_PAIRS + 1:
                 raise LimitError(
                     f"the table has over {MAX_PAIRS:,} rows, which is the limit; send it in parts"
                 )
-            table = memory.score_file(Upload("the table", body), encoding=charset(request), **query.options())
-            return Response(table.to_bytes(), media_type=f"text/csv; charset={table.encoding}")
+            scored = memory.score_file(
+                Upload("the table", body), encoding=charset(request), **query.options()
+            )
+            return Response(scored.to_bytes(), media_type=f"text/csv; charset={scored.encoding}")
         pairs = [(pair.source, pair.target, pair.role) for pair in read_json(request, body, _PAIRS)]
         return Response(
             _RESULTS.dump_json(memory.score(pairs, **query.options())), media_type="application/json"
@@ -105,17 +101,10 @@ async def score(request: Request, query: Annotated[OptionsQuery, Query()]) -> Re
     return await run(request, answer, "heavy")
 
 
-@router.get("/related", response_model=list[RelatedWord], responses=_NOTES)
+@router.get("/related", response_model=list[RelatedWord], responses=TABLE)
 async def related(request: Request, query: Annotated[RelatedQuery, Query()]) -> Response:
     """The best targets for a source."""
-
-    def answer(memory: Memory) -> Response:
-        best = memory.related(
-            query.source, query.limit, pos=query.pos, min_count=query.min_count, **query.options()
-        )
-        headers = (
-            {"X-Notes": json.dumps(best.notes[:3])} if best.notes else None
-        )  # which escapes all but ASCII
-        return Response(_BEST.dump_json(best), headers=headers, media_type="application/json")
-
-    return await run(request, answer)
+    chosen = query.model_dump(include={"limit", "negative", "terms", "pos", "min_count"})
+    return await table(
+        request, query, lambda memory: query.of(memory).related(query.source, **chosen, **query.options())
+    )

@@ -8,12 +8,12 @@ from pydantic import Field
 from distgraph import Activated
 from distgraph.options import Weights
 from distgraph_service.api.endpoints import new_router, run
-from distgraph_service.api.requests import Strict
+from distgraph_service.api.requests import SubsetQuery
 
 router = new_router("relatedness")
 
 
-class SpreadQuery(Strict):
+class SpreadQuery(SubsetQuery):
     cue: list[str] = Field(
         description="A word or a phrase. Repeat it for several cues.", examples=[["bread"]]
     )
@@ -28,7 +28,7 @@ async def spread(request: Request, query: Annotated[SpreadQuery, Query()]) -> li
     """The most active nodes at each step, as activation spreads from one or more cues."""
     return await run(
         request,
-        lambda memory: memory.spread(
+        lambda memory: query.of(memory).spread(
             query.cue, query.steps, query.limit, weights=query.weights, decay=query.decay
         ),
     )

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from distgraph import Memory
-from distgraph_service.cli.options import pairs_file_options, parser_options, query_options, with_memory
+from distgraph_service.cli.options import pairs_file_options, parser_options, query_options, with_subset
 from distgraph_service.cli.output import printing, table
 
 _FIGURES = ("recall", "complete", "ndcg")
@@ -54,7 +54,7 @@ def _fixed(value: float | None) -> str | None:
 @query_options()
 @parser_options
 @printing(show)
-@with_memory
+@with_subset
 def command(
     memory: Memory,
     files: tuple[str, ...],

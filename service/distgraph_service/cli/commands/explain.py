@@ -9,7 +9,7 @@ import click
 from distgraph import Evidence, Explanation, Memory, Part
 from distgraph_ingest.errors import excerpt
 from distgraph_service.cli.commands import relatedness
-from distgraph_service.cli.options import parser_options, query_options, with_memory
+from distgraph_service.cli.options import parser_options, query_options, with_subset
 from distgraph_service.cli.output import cell, printing, table
 
 _WORD_PAIRS = 12
@@ -73,7 +73,7 @@ def _quotation(evidence: Evidence) -> str:
 @query_options()
 @parser_options
 @printing(show)
-@with_memory
+@with_subset
 def command(memory: Memory, source: str, target: str, **options: Any) -> Explanation:
     """Show why a pair scores as it does, down to the sentences.
 

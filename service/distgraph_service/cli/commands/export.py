@@ -6,7 +6,7 @@ import click
 
 from distgraph import InputError, Memory
 from distgraph.options import WEIGHTS
-from distgraph_service.cli.options import parser_options, with_memory
+from distgraph_service.cli.options import parser_options, with_subset
 
 
 @click.command("export")
@@ -25,7 +25,7 @@ from distgraph_service.cli.options import parser_options, with_memory
 )
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @parser_options
-@with_memory
+@with_subset
 def command(memory: Memory, file: Path, format: str | None, force: bool, **options: Any) -> None:
     """Write the graph as a CSV list of edges or as GraphML, to FILE or to standard output.
 

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from distgraph import Memory, Relatedness, UnknownWordError
-from distgraph_service.cli.options import parser_options, pull_option, query_options, with_memory
+from distgraph_service.cli.options import parser_options, pull_option, query_options, with_subset
 from distgraph_service.cli.output import cell, counted, printing, table
 
 
@@ -24,6 +24,12 @@ def show(result: Relatedness) -> Iterator[str]:
             rows.append(("activation", cell(result.activation)))
     if result.distance is not None:
         rows.append(("distance", cell(result.distance)))
+    norms = {
+        "percentile": result.percentile,
+        "source Zipf": result.source_zipf,
+        "target Zipf": result.target_zipf,
+    }
+    rows += [(name, cell(value)) for name, value in norms.items() if value is not None]
     yield from table((), rows + [("note", note) for note in result.notes])
 
 
@@ -34,7 +40,7 @@ def show(result: Relatedness) -> Iterator[str]:
 @parser_options
 @pull_option
 @printing(show)
-@with_memory
+@with_subset
 def command(memory: Memory, source: str, target: str, **options: Any) -> Relatedness:
     """Score one pair of words or phrases.
 

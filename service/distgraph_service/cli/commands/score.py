@@ -9,7 +9,7 @@ from distgraph_service.cli.options import (
     parser_options,
     pull_option,
     query_options,
-    with_memory,
+    with_subset,
 )
 from distgraph_service.cli.output import counted, json_option, print_json, say
 
@@ -23,7 +23,7 @@ _NAMED = 10
 @parser_options
 @pull_option
 @json_option
-@with_memory
+@with_subset
 def command(
     memory: Memory,
     file: str,

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from distgraph import Activated, Memory
-from distgraph_service.cli.options import parser_options, query_options, with_memory
+from distgraph_service.cli.options import parser_options, query_options, with_subset
 from distgraph_service.cli.output import printing, table
 
 
@@ -20,7 +20,7 @@ def show(rows: Sequence[Activated]) -> list[str]:
 @query_options("weights")
 @parser_options
 @printing(show)
-@with_memory
+@with_subset
 def command(memory: Memory, cues: Sequence[str], **options: Any) -> Sequence[Activated]:
     """Show activation spreading from words or phrases, step by step.
 

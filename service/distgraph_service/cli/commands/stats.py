@@ -1,7 +1,7 @@
 import click
 
 from distgraph import Memory, Stats
-from distgraph_service.cli.options import with_memory
+from distgraph_service.cli.options import with_subset
 from distgraph_service.cli.output import printing, table
 
 
@@ -12,7 +12,7 @@ def show(stats: Stats) -> list[str]:
 
 @click.command("stats")
 @printing(show)
-@with_memory
+@with_subset
 def command(memory: Memory) -> Stats:
     """Show the memory's size, and a fingerprint to cite.
 
