@@ -24,8 +24,7 @@ def senses(memory):
         verb, first, one, second, other = line.split("\t")
         for nouns, right, wrong in ((first, one, other), (second, other, one)):
             source, *targets = (
-                f"({nouns.split()[0]} ({each} {nouns.split()[1]}))"
-                for each in (verb, right, wrong)
+                f"({nouns.split()[0]} ({each} {nouns.split()[1]}))" for each in (verb, right, wrong)
             )
             near, far = (result.score for result in memory.score([(source, target) for target in targets]))
             won += [near > far] if None not in (near, far) else []
@@ -38,9 +37,8 @@ def rare_words(memory):
     ]
     for word, partner in PARTNERS:
         (scores,), own = memory.matrix([word], rare).scores, memory.relatedness(word, partner).score
-        print(
-            f"{word}–{partner} scores {own:.2f}; {np.mean(np.array(scores) > own):.2%} of {len(rare):,} rare words beat it."
-        )
+        share = np.mean(np.array(scores) > own)
+        print(f"{word}–{partner} scores {own:.2f}; {share:.2%} of {len(rare):,} rare words beat it.")
 
 
 def lists(memory):

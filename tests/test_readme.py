@@ -54,6 +54,7 @@ def test_the_commands(tmp_path):
 )
 def test_the_python(tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     results = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert (results.failed, results.attempted) == (0, PAGES[page].count(">>>"))
 

@@ -11,7 +11,7 @@ from distgraph.arrays.kernels import borrowing, wide
 from distgraph.arrays.rows import Rows, row, search
 from distgraph.arrays.selection import is_among
 from distgraph.arrays.tables.company import WINDOW
-from distgraph.arrays.tables.links import find_links, sides_of
+from distgraph.arrays.tables.links import find_links
 from distgraph.arrays.types import Ids, Integers, Offsets
 from distgraph_ingest.tree import Tree, Word, tag_of, words
 
@@ -81,12 +81,12 @@ def uses_in(graph: Graph, tree: Tree, forest: Forest) -> Uses:
 
 def crossings(graph: Graph, uses: Uses) -> Crossings:
     """For a single word, these are the links that the `links` table counts."""
-    heads, slots, fillers = find_links(uses.forest, graph.words)
+    ends, sides, partners = find_links(uses.forest, graph.words).from_both_ends()
     owners = np.full(np.count_nonzero(uses.forest.codes >= 0), -1)
     owners[uses.firsts[:, None] + np.arange(uses.length)] = np.arange(len(uses.firsts))[:, None]
-    own, partners = owners[np.concatenate((heads, fillers))], np.concatenate((fillers, heads))
+    own = owners[ends]
     crosses = (own >= 0) & (own != owners[partners])
-    return Crossings(own[crosses], sides_of(slots)[crosses], partners[crosses])
+    return Crossings(own[crosses], sides[crosses], partners[crosses])
 
 
 def around(uses: Uses) -> tuple[Integers, Integers]:

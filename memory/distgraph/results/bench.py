@@ -58,7 +58,7 @@ class Control:
 
 @dataclass
 class Completion:
-    """A frame with `words` in its slots. `count` is how often the whole `phrase` has been seen."""
+    """A frame with `words` in its slots. `count` is how many sentences have every link of the `phrase`."""
 
     phrase: str
     words: list[str]

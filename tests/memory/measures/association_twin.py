@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from functools import cache
-from math import log, log1p, sqrt
+from math import log, log1p, prod, sqrt
 from statistics import fmean
 
 from distgraph.arrays.tables.links import PREPOSITIONS
@@ -201,7 +201,12 @@ class Twin:
         return alike(dot(others, cosines), dot(others, breadths))
 
     def cue(self, space, a, b):
-        rarity = ((1 + self.count[a] / C.common) * (1 + self.count[b] / C.common)) ** -C.discount
+        fewer = min(self.count[a], self.count[b])
+        rarity = (
+            fewer**2
+            / (fewer**2 + C.few**2)
+            * prod(1 + self.count[each] / C.few for each in (a, b)) ** -C.discount
+        )
         return rarity * self.like(space, a, {b: 1})
 
     def nearness(self, a, b):

@@ -39,24 +39,24 @@ class Links(NamedTuple):
     slots: Integers
     fillers: Integers
 
+    def from_both_ends(self) -> tuple[Integers, Ids, Integers]:
+        """Each link as its head sees it, and then as its filler does: that end, its side, and the other end."""
+        heads, slots, fillers = self
+        sides = np.concatenate((2 * slots, 2 * slots + (slots != _CONJUNCT)), dtype=np.int32)
+        return np.concatenate((heads, fillers)), sides, np.concatenate((fillers, heads))
+
 
 def side(slot: str, from_filler: bool, is_denied: bool = False) -> int:
     """How the tables name a slot. Coordination looks the same from both ends."""
     return 2 * SLOT[DENIED * is_denied + slot] + (from_filler and slot != Relation.CONJUNCT)
 
 
-def sides_of(slots: Integers) -> Ids:
-    """Those of some links as their heads see them, and then as their fillers do."""
-    return np.concatenate((2 * slots, 2 * slots + (slots != _CONJUNCT)), dtype=np.int32)
-
-
 def _count(work: Work) -> Iterator[tuple[str, Counts]]:
     for forest in work.forests():
         words = forest.codes[forest.codes >= 0]
         check_fits("the number of distinct words", words.max(initial=0), LARGEST >> SIDE_BITS)
-        heads, slots, fillers = find_links(forest, work.words)
-        sides = sides_of(slots)
-        rows, partners = words[np.concatenate((heads, fillers))], words[np.concatenate((fillers, heads))]
+        ends, sides, others = find_links(forest, work.words).from_both_ends()
+        rows, partners = words[ends], words[others]
         yield "links", Counts(rows, partners << SIDE_BITS | sides)
         yield "sides", Counts(sides, rows)
         yield "slots", Counts(rows, sides)

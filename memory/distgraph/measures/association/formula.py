@@ -25,7 +25,7 @@ def cues(facts: Facts, constants: Constants = CONSTANTS) -> Cues:
     topic, nearness = alike(facts.company, constants), constants.nearness * facts.nearness
     if isinstance(facts.grammar, Fit):
         return _with_role(facts.grammar, {"topic": topic, "nearness": nearness}, constants)
-    rarity = _rarity(facts.source_counts, constants) * _rarity(facts.target_counts, constants)
+    rarity = _rarity(facts.source_counts, facts.target_counts, constants)
     kind = rarity * alike(facts.grammar, constants) * (constants.kind + constants.verb * facts.verbs)
     likeness: Cues = {"topic": rarity * topic * (1 - facts.verbs), "kind": kind}
     sources, _, targets = topic.shape
@@ -40,8 +40,11 @@ def cues(facts: Facts, constants: Constants = CONSTANTS) -> Cues:
     return _both(_times(likeness, aligned), _times(context, crossed), 1 / 2, constants)
 
 
-def _rarity(counts: Floats, constants: Constants) -> Floats:
-    return (1 + counts / constants.common) ** -constants.discount
+def _rarity(sources: Floats, targets: Floats, constants: Constants) -> Floats:
+    """Given two words' counts: a few uses prove little, and many inflate every cosine."""
+    sources, targets = sources / constants.few, targets / constants.few
+    fewer = np.minimum(sources, targets) ** 2
+    return np.asarray(fewer / (fewer + 1) * ((1 + sources) * (1 + targets)) ** -constants.discount)
 
 
 def alike(overlaps: Overlaps, constants: Constants = CONSTANTS) -> Floats:

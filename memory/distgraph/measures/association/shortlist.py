@@ -26,7 +26,7 @@ SPARE = 30  # words scored exactly, beyond two for each one asked for
 WIDER = 5  # so many times as many are taken from each estimate
 # Unasked, a word is listed only if it occurs in as many stretches of text as these multiples of the root of a count.
 FLOOR_BY_TEXT = 0.005  # of all words read
-FLOOR_BY_SOURCE = 0.75  # of the source, if it is one word and has no role
+FLOOR_BY_SOURCE = 1.5  # of the source, if it is one word and has no role
 NOUN_SHARE = 0.1  # a word that is a common noun so often, as `queen` is, is not merely a name
 # A word is listed for a role if this share of its uses fill it. Nearly any noun has been taken for a time.
 ROLE_SHARE, TIME_SHARE = 0.01, 0.1

@@ -47,7 +47,7 @@ def complete(graph: Graph, reader: Reader, text: str, limit: int) -> Ranking[Com
         texts = iter(filled)
         tree = tuple(Word(next(texts)) if each is OPEN else each for each in frame.tree)
         why = [reason for own in reasons for reason in own()]
-        completions.append(Completion(bracketed(tree), filled, rounded(score), filler.count(tree), why))
+        completions.append(Completion(bracketed(tree), filled, rounded(score), filler.count(words), why))
     return Ranking(completions, bracketed(frame.tree), frame.notes)
 
 

@@ -59,7 +59,7 @@ class Filler(Protocol):
     def fill(self, words: list[int]) -> Fillings:
         """Choose one of the slots that are still `EMPTY`, and offer words for it."""
 
-    def count(self, phrase: Tree) -> int:
+    def count(self, words: list[int]) -> int:
         """How often a completed frame has been seen."""
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from distgraph.arrays.graph import Graph
 from distgraph.arrays.names import Names
-from distgraph.arrays.tables.links import MIRRORS, SIDE_BITS, SIDES, find_links, sides_of
+from distgraph.arrays.tables.links import MIRRORS, SIDE_BITS, SIDES, find_links
 from distgraph.arrays.trees import read_forest
 from distgraph.arrays.types import Floats, Integers
 from distgraph.changes import Block
@@ -24,7 +24,7 @@ from distgraph.measures.association.spreading import Spreading, best
 from distgraph.measures.association.vocabulary import of_words
 from distgraph.views.completing.frames import EMPTY, Fillings, Frame
 from distgraph.views.slots import side_name
-from distgraph_ingest.tree import Tree, Word, encode
+from distgraph_ingest.tree import Word, encode
 
 # Chosen on Wikipedia, by the hit rate that `benchmarks/completion.py` measures.
 DISCOUNT = 0.75  # is taken off each count, as a single use is often a slip of the parser
@@ -60,14 +60,32 @@ class ByLinks:
     def __init__(self, graph: Graph, frame: Frame) -> None:
         self._graph, self._leaves = graph, [each for each in frame.parsed if isinstance(each, Word)]
         self._frame, names = frame, Names()
-        heads, slots, fillers = find_links(
+        ends = find_links(
             read_forest([Block([0], [0], encode(frame.parsed))], names, Names()), names
-        )
-        ends = np.concatenate((heads, fillers)), sides_of(slots), np.concatenate((fillers, heads))
+        ).from_both_ends()
         self._links: list[tuple[int, int, int]] = list(zip(*(each.tolist() for each in ends), strict=True))
 
-    def count(self, phrase: Tree) -> int:
-        return self._graph.lexicon.occurrences(phrase)
+    def count(self, words: list[int]) -> int:
+        """The sentences that have every link of the frame, whatever else they have."""
+        if min(words) < 0:
+            return 0
+        wanted = {(words[own], side, words[other]) for own, side, other in self._links}
+        found = 0
+        for forest in self._graph.corpus.pieces(
+            uses.holding(self._graph, [own for own, _, _ in wanted] or words)
+        ):
+            is_word = forest.codes >= 0
+            owns, sides, others = find_links(forest, self._graph.words).from_both_ends()
+            codes, sentences = (
+                forest.codes[is_word],
+                np.repeat(forest.numbers, np.diff(forest.starts))[is_word],
+            )
+            kept = forest.numbers
+            for own, side, other in wanted:
+                is_made = (codes[owns] == own) & (sides == side) & (codes[others] == other)
+                kept = np.intersect1d(kept, sentences[owns[is_made]])
+            found += len(kept)
+        return found
 
     def fill(self, words: list[int]) -> Fillings:
         graph, empty = self._graph, [at for at, word in enumerate(words) if word == EMPTY]

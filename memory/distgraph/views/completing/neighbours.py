@@ -21,8 +21,6 @@ from distgraph.measures.association.spreading import best
 from distgraph.measures.uses import holding
 from distgraph.query.cost import WHOLE_GRAPH
 from distgraph.views.completing.frames import EMPTY, Fillings
-from distgraph_ingest.tree import Tree
-from distgraph_ingest.tree import words as leaves
 
 _NEXT = 0  # any side will do for the next word, and its mirror for the previous one
 _EXEMPLARS = 20
@@ -35,8 +33,8 @@ class ByNeighbours:
         self._graph = graph
         self._space, self._contexts = graph.memo.get("neighbours", lambda: _neighbours(graph))
 
-    def count(self, phrase: Tree) -> int:
-        return len(self._matches([self._graph.words[word] for word in leaves(phrase)]))
+    def count(self, words: list[int]) -> int:
+        return len(self._matches(words))
 
     def fill(self, words: list[int]) -> Fillings:
         """The run of words around the slot is cut from its far end until it, or one like it, has been seen."""
