@@ -29,7 +29,6 @@ START = {
     **dict.fromkeys(("power", "fillers", "heads"), 0.5),
     **dict.fromkeys(("discount", "prone"), 0.25),
     **dict.fromkeys(("nearness", "seen", "floor"), 0.05),
-    "opposed": 10.0,
 }
 PULL = 0.0005  # towards the start, on each squared log: a constant moves only as far as the ratings ask
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TextIO, TypeVar, Unpack, cast, overload
 
 from distgraph.changes import Head
-from distgraph.errors import InputError, NotFoundError, ReadOnlyError, require_scipy
+from distgraph.errors import InputError, NotFoundError, ReadOnlyError, UnknownWordError, require_scipy
 from distgraph.follower import Followers
 from distgraph.options import (
     DEFAULT_MEASURE,
@@ -162,7 +162,7 @@ class Memory:
         if not (isinstance(text, str) and text.strip() and self._store.head()):
             return False
         reading = self._measuring(lambda reader, _: reader.read(text))
-        return bool(reading.tree and not reading.unknown)
+        return bool(reading.tree and not reading.unknown and (reading.occurrences or len(reading.tree) > 1))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process opens the same store. `notify` stays behind."""
@@ -349,8 +349,14 @@ class Memory:
             raise InputError(
                 "say what to forget: give an id, or a filter that is not empty, such as year<1990"
             )
-        chosen = catalogue.picked(self._existing(), names, conditions, dry_run)
-        return Forgotten(chosen) if dry_run else writer.forget(chosen)
+        store = self._existing()
+        if dry_run:
+            return Forgotten(catalogue.picked(store, names, conditions, dry_run))
+        try:
+            return writer.forget(catalogue.picked(store, names, conditions, dry_run))
+        except NotFoundError:
+            writer.finish_erasing()
+            raise
 
     def drop(self) -> None:
         """Erase the whole memory, its name included. Others at the same place stay.
@@ -560,6 +566,8 @@ class Memory:
         if min_count is not None:
             check_range("min_count", min_count, 1, 2**31)
         wanted, chosen = Wanted(limit, _tag(pos), min_count, bool(terms)), self._options(options)
+        if terms and chosen.role:
+            raise InputError("a role is filled by one word, so terms are listed only without a role")
         if chosen.percentile:
             raise InputError("a percentile is of a pair; ask relatedness or score for it")
         return self._ask("related", related, signed(source, negative), wanted, chosen)
@@ -624,7 +632,7 @@ class Memory:
         )
 
     def keywords(
-        self, versus: "Memory | None" = None, limit: int = 10, *, pos: str | None = None
+        self, versus: "Memory | Where | None" = None, limit: int = 10, *, pos: str | None = None
     ) -> Results[Keyword]:
         """The words most typical of this memory, then those of another. By default, a subset faces the rest.
 
@@ -635,7 +643,9 @@ class Memory:
         from distgraph.views.keywords import counted, keywords
 
         check_range("limit", limit, 1, 2**31)
-        if not isinstance(other := self._whole if versus is None else versus, Memory):
+        if not (versus is None or isinstance(versus, Memory)):
+            versus = (self._whole or self).subset(versus)
+        if (other := self._whole if versus is None else versus) is None:
             raise InputError(
                 "keywords need two sides: ask them of a subset, or give another memory as versus"
             )
@@ -681,18 +691,18 @@ class Memory:
         >>> [(slot.name, slot.partners[0].word) for slot in memory.sketch("slice").slots]
         [('subjects', 'chef'), ('objects', 'bread'), ('~ with', 'knife')]
         """
-        from distgraph.views.sketching import Portrait, portrait, sketch
+        from distgraph.views.sketching import Portrait, either, portrait, sketch
 
         def here(graph: "Graph", reader: Reader) -> tuple[Portrait, Portrait | None]:
             own = portrait(graph, reader, word, "word", limit)
-            if versus is None or isinstance(versus, Memory):
-                return own, None
-            return own, portrait(graph, reader, versus, "other word", limit)
+            return own, None if versus is None else portrait(
+                graph, reader, cast(str, versus), "other word", limit
+            )
 
-        own, other = self._ask("sketch", here)
         if isinstance(versus, Memory):
-            other = versus._ask("sketch", portrait, word, "word", limit)
-        return sketch(own, other, limit)
+            sides = [partial(each._ask, "sketch", portrait, word, "word", limit) for each in (self, versus)]
+            return sketch(*either(*sides), limit)
+        return sketch(*self._ask("sketch", here), limit)
 
     def spread(
         self, cues: str | Iterable[str], steps: int = 3, limit: int | None = 10, **options: Any
@@ -858,7 +868,14 @@ class Memory:
         def in_one_state(whole: "Graph") -> T:
             graph = narrowed(whole, self._store, self._where)
             reader = graph.memo.get("reader", lambda: Reader(graph.lexicon, self._parser))
-            return work(graph, reader, *values, **named)
+            try:
+                return work(graph, reader, *values, **named)
+            except UnknownWordError as error:
+                if self._where and not graph.tokens:
+                    raise UnknownWordError(
+                        {}, f"no document meets {' and '.join(map(str, self._where))}"
+                    ) from error
+                raise
 
         if self.pull:
             raise _needs_the_graph(job)

@@ -26,7 +26,7 @@ def test_a_result_shows_as_a_table_of_its_fields(learned):
 
 
 def test_a_list_shows_a_row_for_each_result(learned):
-    assert shown(learned.words("kn")) == [["word", "count"], ["knife", "2"]]
+    assert shown(learned.words("kn")) == [["word", "count", "pos", "zipf"], ["knife", "2", "", "8.398"]]
     assert shown(learned.documents())[1][0] == "<b>notes"
     assert len(shown(learned.related("knife", 3))) == 4
     assert "No results" in learned.words("z")._repr_html_()
@@ -45,7 +45,9 @@ def test_an_explanation_shows_its_parts_and_their_sentences(learned):
 
 
 def test_results_make_a_data_frame(learned):
-    assert pandas.DataFrame(learned.words("kn")).to_dict("records") == [{"word": "knife", "count": 2}]
+    assert pandas.DataFrame(learned.words("kn"))[["word", "count"]].to_dict("records") == [
+        {"word": "knife", "count": 2}
+    ]
 
 
 def test_a_data_frame_comes_back_with_its_index_and_columns_and_the_scores(learned):
@@ -78,7 +80,7 @@ def test_an_empty_data_frame_still_gets_the_columns(learned):
     ("columns", "message"),
     [
         ({"source": ["a"], "traget": ["b"]}, 'no "target" column; it has source, traget'),
-        ({"source": ["owl"], "target": [None]}, "keep_default_na=False"),
+        ({"source": ["owl"], "Target": ["a"], "TARGET": ["b"]}, "more than one"),
     ],
 )
 def test_a_data_frame_that_cannot_be_scored_is_refused(learned, columns, message):

@@ -8,12 +8,13 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from distgraph import Memory, cache, follower, tree_document
+from distgraph import Memory, NotFoundError, cache, follower, tree_document
 from distgraph.arrays import locking, snapshot
 from distgraph.arrays.saving import GRAPHS
 from distgraph.recall.saving import indexes
@@ -176,6 +177,23 @@ def test_a_crash_in_the_middle_of_an_erasure(saved, monkeypatch, step):
     with Memory(saved.address) as new, Memory(":memory:") as fresh:
         new.copy(fresh)
         assert new.related("knife") == saved.related("knife") == fresh.related("knife")
+    assert not holds_secret(saved)
+
+
+@pytest.mark.parametrize("how", ["by id", "by filter", "by an edit"])
+def test_asking_again_after_a_crash_finishes_the_erasure(saved, monkeypatch, how):
+    def remove(memory):
+        if how == "by an edit":
+            return memory.add(A, "id2")
+        with suppress(NotFoundError):
+            return memory.forget("id2") if how == "by id" else memory.forget(where="thread=xylophone")
+
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(follower.Followers, "scrub", lambda *_: sys.exit())
+        remove(saved)
+    assert holds_secret(saved)
+    with Memory(saved.address) as new:
+        remove(new)
     assert not holds_secret(saved)
 
 

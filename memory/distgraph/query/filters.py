@@ -2,6 +2,7 @@
 
 import json
 import operator
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -101,7 +102,7 @@ def read_filter(where: Where | None) -> list[Condition]:
 
 
 def matches(header: Header, conditions: list[Condition], strictly: bool = False) -> bool:
-    """`id`, `title`, `added` and `file` can be asked for as if they were metadata. An upload has a name, but no path.
+    """`id`, `title`, `added`, `file` and `filename` can be asked for as if they were metadata.
 
     `strictly` refuses to order a number or a date against text, which is likely a slip, as in time<yesterday.
     """
@@ -111,7 +112,8 @@ def matches(header: Header, conditions: list[Condition], strictly: bool = False)
         "id": header.id,
         "title": header.title,
         "added": header.added,
-        "file": header.path or header.id.partition("#")[0],
+        "file": (file := header.path or header.id.partition("#")[0]),
+        "filename": file.rpartition(os.sep)[2],
     }
     fields |= json.loads(header.metadata)
     for condition in conditions if strictly else ():

@@ -22,7 +22,8 @@ from distgraph.results.scores import from_log
 from distgraph_ingest.tree import Tree, tag_of, words
 
 _REMEMBERED = 8  # sources
-_POOL = 20  # words of like frequency, for each control that is asked for
+_POOL = 300  # the words of most like frequency, among which controls are chosen
+_MISSED = 10  # percentiles
 _LIKE = 0.5  # on the Zipf scale: the most by which a control may differ
 _ROUNDING = 1e-9
 
@@ -46,7 +47,7 @@ def controls(
     graph: Graph, reader: Reader, source: str, target: str, limit: int, percentile: float, options: Options
 ) -> Ranking[Control]:
     """Among the words that are nearest to the target in frequency, those that are nearest to a percentile."""
-    check_range("limit", limit, 1, 1000)
+    check_range("limit", limit, 1, _POOL)
     if isinstance(percentile, bool) or not (isinstance(percentile, int | float) and 0 <= percentile <= 100):
         raise InputError(f"percentile must be a number from 0 to 100, not {percentile!r}")
     budget.spend(SLOW_PAIR)
@@ -57,7 +58,7 @@ def controls(
     peers, scores = _peers(graph, cue.tree, options.role, _tag(graph, word.tree))
     gaps = np.abs(np.log10(graph.counts[peers] / (word.occurrences or graph.lexicon.frequency(word.text))))
     texts, found = graph.words.texts, []
-    for at in largest(-gaps.round(9), _POOL * limit).tolist():
+    for at in largest(-gaps.round(9), _POOL).tolist():
         if gaps[at] <= _LIKE and (text := texts[peers[at]]) != word.text:
             found.append((abs(_percentile(scores, scores[at]) - percentile), round(gaps[at], 9), text, at))
     # Fragments and slips of the tagger would not do in an experiment.
@@ -78,7 +79,10 @@ def controls(
         )
         for count in [int(graph.counts[each])]
     ]
-    return Ranking(listed, cue.text, cue.notes + word.notes)
+    notes = cue.notes + word.notes
+    if percentile and listed and abs(listed[0].percentile - percentile) > _MISSED:
+        notes.append(f"no word of like frequency is near percentile {percentile:g}; these are the nearest")
+    return Ranking(listed, cue.text, notes)
 
 
 def _tag(graph: Graph, target: Tree) -> int:

@@ -13,7 +13,7 @@ from distgraph.options import Options, Role
 from distgraph.query.cost import pair_cost
 from distgraph.query.reading import Reader, Reading
 from distgraph.results.scores import Relatedness, from_log
-from distgraph_ingest.tree import encode
+from distgraph_ingest.tree import encode, tag_of
 
 if TYPE_CHECKING:
     from distgraph.arrays.graph import Graph
@@ -74,10 +74,7 @@ def measure_pairs(graph: "Graph", pairs: Sequence[Pair], options: Options) -> li
     if options.measure == "activation":
         return [Measured(arrival.log_activation, *arrival) for arrival in arrived]
     scores = scorer(options.measure).log_scores(graph, pairs, options)
-    notes = (
-        caveats(graph, *pair, options.measure) if len(pair.source) + len(pair.target) > 2 or pair.role else ()
-        for pair in pairs
-    )
+    notes = (caveats(graph, *pair, options.measure) if _is_more_than_words(pair) else () for pair in pairs)
     found = [
         Measured(score, *arrival, own) for score, arrival, own in zip(scores, arrived, notes, strict=True)
     ]
@@ -89,6 +86,12 @@ def measure_pairs(graph: "Graph", pairs: Sequence[Pair], options: Options) -> li
         ):  # one source's share their work
             found[at] = found[at]._replace(norms=norms(graph, pairs[at], scores[at]))
     return found
+
+
+def _is_more_than_words(pair: Pair) -> bool:
+    return bool(
+        len(pair.source) + len(pair.target) > 2 or pair.role or tag_of(pair.source) or tag_of(pair.target)
+    )
 
 
 def answer(

@@ -11,7 +11,7 @@ from distgraph.arrays.assembling import assembled, changed, table_of
 from distgraph.arrays.counts import Counts
 from distgraph.arrays.names import Names
 from distgraph.arrays.spill import Column, Spill
-from distgraph.arrays.types import Ids, Integers, Mask
+from distgraph.arrays.types import Ids, Integers, Mask, Values
 from distgraph.changes import Changes
 from distgraph.recall import places as p
 from distgraph.recall.entries import batches
@@ -28,7 +28,7 @@ def build(store: Store, changes: Changes, spill: Spill) -> Index:
 
     def counts() -> Iterator[tuple[str, Counts]]:
         for own, cells in batches(store, list(changes.added), names, phrases, 0):
-            for column, values in zip(columns, own, strict=True):
+            for column, values in zip(columns, list[Values](own), strict=True):
                 column.append(values)
             yield from counted(cells)
         for start in range(0, phrases.longer.height, _ROWS):

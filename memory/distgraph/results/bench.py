@@ -25,6 +25,7 @@ class Line:
     document: str
     position: int
     line: int
+    passage: int
 
 
 @dataclass

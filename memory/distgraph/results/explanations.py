@@ -9,7 +9,7 @@ from distgraph.results.scores import Relatedness
 class Evidence:
     """A sentence of the user's that shows `about`, in which it is spelled with the words `forms`.
 
-    `position` counts the document's sentences from 1, and `line` is where the paragraph starts.
+    `position` counts the document's sentences from 1, and `line` is where its `passage` starts.
     """
 
     about: str
@@ -18,6 +18,7 @@ class Evidence:
     line: int
     text: str
     forms: list[str]
+    passage: int
 
 
 @dataclass

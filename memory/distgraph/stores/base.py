@@ -60,6 +60,7 @@ class Quote:
     position: int
     line: int
     text: str
+    passage: int
 
 
 class Located(NamedTuple):
@@ -200,7 +201,12 @@ def quotes(store: Store, places: Sequence[tuple[int, int]]) -> list[Quote | None
     """The sentence at each (document key, position), or None where it has been forgotten."""
     return [
         found
-        and Quote(found.record.header.id, position, *found.passage.sentences()[position - found.first][:2])
+        and Quote(
+            found.record.header.id,
+            position,
+            *found.passage.sentences()[position - found.first][:2],
+            found.passage.position,
+        )
         for (_, position), found in zip(places, store.locate(places), strict=True)
     ]
 

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 from distgraph.errors import InputError
@@ -19,6 +20,7 @@ _APPENDED = (
     *("measure", "score", "log_score", "activation", "distance", "unknown"),
     *("source_count", "target_count", "source_reading", "target_reading", "cut_short", "notes"),
 )
+_GAP = 'a side is missing; pandas reads words such as "null" as missing, unless it is given keep_default_na=False'
 
 
 @dataclass
@@ -100,16 +102,12 @@ def score_frame(
         column_of(frame, name, f"{side}_column")
         for name, side in zip(names, ("source", "target"), strict=True)
     ]
-    for column in columns:
-        if frame[column].isna().any():
-            raise InputError(
-                f'the "{column}" column has a missing value. pandas reads words such as "null" as missing, '
-                "unless it is given keep_default_na=False."
-            )
     chosen = frame[columns if (role := column_of(frame, "role")) is None else [*columns, role]]
-    results = score(list(chosen.astype(object).fillna("").itertuples(index=False, name=None)))
-    appended = _appended(has_norms)
-    rows = [_values(result, appended) for result in results]
+    pairs = list(chosen.astype(object).fillna("").itertuples(index=False, name=None))
+    is_whole = [all(str(side).strip() for side in pair[:2]) for pair in pairs]
+    results, appended = iter(score(list(compress(pairs, is_whole)))), _appended(has_norms)
+    gap = [_GAP if name == "notes" else None for name in appended]
+    rows = [_values(next(results), appended) if whole else gap for whole in is_whole]
     return frame.assign(
         **{name: [row[at] for row in rows] for at, name in enumerate(_names(frame.columns, appended))}
     )

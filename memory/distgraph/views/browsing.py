@@ -76,11 +76,11 @@ def neighbourhood(graph: Graph, reader: Reader, text: str, limit: int) -> Neighb
 
 
 def _node(graph: Graph, reader: Reader, text: str) -> int:
-    """A label names its own node. Anything else is read as a source would be."""
+    """A label names its own node, unless it is a stray form such as `dogs`. Anything else is read as a source is."""
     if isinstance(text, str):
         if len(text) > MAX_LABEL:
             raise LimitError(f"the node has {len(text):,} characters, and the limit is {MAX_LABEL:,}")
-        if (node := find(graph, text)) >= 0:
+        if (node := find(graph, text)) >= 0 and reader.spellings.seen(text) in (None, text):
             return node
     reading = reader.known(text, "node")
     if (node := graph.lexicon.node(reading.tree)) < 0:

@@ -48,7 +48,11 @@ def concordance(
     check_range("offset", offset, 0, 2**53)
     if limit is not None:
         check_range("limit", limit, 0, 2**53)
-    read, side = reader.known(query, "query"), None if link[1] is None else named_side(link[1])
+    is_literal = not reader.read(query, "query").tree and graph.lexicon.frequency(query)  # as `not` is
+    read, side = (
+        reader.known(f"({query})" if is_literal else query, "query"),
+        None if link[1] is None else named_side(link[1]),
+    )
     other = None if link[0] is None else _partner(graph, reader, link[0])
     hits = graph.memo.recent(
         "hits",
@@ -143,6 +147,7 @@ def _lines(graph: Graph, store: Store, hits: _Hits, length: int) -> list[Line]:
                 found.record.header.id,
                 position,
                 line,
+                found.passage.position,
             )
         )
     return lines

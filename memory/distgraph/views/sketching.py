@@ -1,5 +1,6 @@
 """A word's sketch: its typical partners in each grammatical slot, and the words most like it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -76,6 +77,23 @@ def portrait(graph: Graph, reader: Reader, text: str, name: str, limit: int) -> 
         counts,
         (14 + np.log2(2 * counts / (own + theirs))).round(2),
     )
+
+
+def either(first: Callable[[], Portrait], second: Callable[[], Portrait]) -> tuple[Portrait, Portrait]:
+    """One word in two memories. If only one has it, the other gets a blank portrait."""
+    try:
+        own = first()
+    except NotFoundError:
+        return _blank(other := second()), other
+    try:
+        return own, second()
+    except NotFoundError:
+        return own, _blank(own)
+
+
+def _blank(model: Portrait) -> Portrait:
+    none = np.empty(0)
+    return Portrait(model.word, 0, {}, [], [], True, [], model.links[:0], none, none)
 
 
 def sketch(own: Portrait, other: Portrait | None, limit: int) -> Sketch:

@@ -45,6 +45,6 @@ def named_side(name: str) -> int:
     if not isinstance(name, str) or (number := everything.get(" ".join(name.lower().split()))) is None:
         known = ", ".join(f'"{each}"' for each in RELATION_SIDES if not each.startswith(DENIED))
         raise InputError(
-            f'{name!r:.60} is no slot; use {known}, or a preposition, as in "~ with" or "with ~"'
+            f'{name!r:.60} is no slot; use {known}, or a preposition, as in "~ with" or "with ~"; or one after "not"'
         )
     return number

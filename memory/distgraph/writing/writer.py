@@ -66,6 +66,7 @@ class Writer:
             # A store clears up after a crashed writer when it is next written to.
             with self._committing() as announce:
                 self.store.put([], announce)
+                self._erase()
         self._report(held, "lost")
         self.prepare(learned)
 
@@ -89,7 +90,13 @@ class Writer:
                 self.store.forget(ids, announce)
                 forgotten.warning = self._erase()
             self.prepare(0)
+        elif self.store.head():
+            self.finish_erasing()
         return forgotten
+
+    def finish_erasing(self) -> None:
+        """What a process left undone if it died just after a removal. Asking again for that removal comes here."""
+        self._erase()
 
     def prepare(self, sentences: int) -> None:
         """After a write of so many, see to it that the first query need not build the arrays."""

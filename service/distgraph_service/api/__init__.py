@@ -43,7 +43,7 @@ def create_app(memory: Memory, access: Access | None = None) -> FastAPI:
             allow_origins=access.origins,
             allow_methods=("GET", "POST", "DELETE"),
             allow_headers=("*",),
-            expose_headers=("X-Notes", "X-Total-Count", "Retry-After"),
+            expose_headers=("X-Notes", "X-Reading", "X-Total-Count", "Retry-After"),
         )
     describe = app.openapi
 

@@ -8,12 +8,14 @@ from fastapi import Request, Response
 from pydantic import TypeAdapter
 
 from distgraph import Memory, to_csv
+from distgraph_ingest.errors import excerpt
 from distgraph_service.api.endpoints import run
 from distgraph_service.api.requests import TableQuery
 from distgraph_service.running.scheduler import LaneName
 
 _HEADERS = {
     "X-Notes": {"description": "Any notes on the query, as a JSON list.", "schema": {"type": "string"}},
+    "X-Reading": {"description": "How the query was read, as a JSON string.", "schema": {"type": "string"}},
     "X-Total-Count": {"description": "For a page: how many there are in all.", "schema": {"type": "integer"}},
 }
 TABLE: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}}, "headers": _HEADERS}}
@@ -30,6 +32,8 @@ async def table(
         result, headers = work(memory), {}
         if isinstance(result, list) and (notes := getattr(result, "notes", None)):
             headers["X-Notes"] = json.dumps(notes[:3])  # which escapes all but ASCII
+        if reading := getattr(result, "source_reading", None):
+            headers["X-Reading"] = json.dumps(excerpt(reading, 500))
         if hasattr(result, "total"):
             headers["X-Total-Count"] = str(result.total)
         if query.format == "csv":

@@ -2,6 +2,8 @@
 
 import { current } from "./address.js";
 
+const NAMELESS = ["about", "memories"];
+
 const dialog = document.querySelector("dialog");
 let asking = null;
 
@@ -16,9 +18,22 @@ export async function get(path, parameters = {}, signal) {
   return (await send(path, parameters, { signal })).json();
 }
 
+/** The address's filter, as parameters. The page joins conditions with “and”. */
+export const filter = () => ({ where: current().where?.split(/\s+and\s+(?=[\w.-]+\s*[=!<>])/i) });
+
+/** A list, with what the server says of it in headers. */
+export async function listed(path, parameters, signal) {
+  const response = await send(path, parameters, { signal });
+  const said = (name, otherwise) => JSON.parse(response.headers.get(name) ?? otherwise);
+  const about = { notes: said("X-Notes", "[]"), reading: said("X-Reading", "null"), total: said("X-Total-Count", "0") };
+  return { rows: await response.json(), ...about };
+}
+
 export async function send(path, parameters, { headers, ...request }) {
-  const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value));
-  if ("name" in current()) query.set("name", current().name);
+  const given = Object.entries(parameters).flatMap(([name, value]) => [value].flat().map((each) => [name, each]));
+  const query = new URLSearchParams(given.filter(([, value]) => value));
+  // A write names its own memory, since the address may have moved on before its turn comes.
+  if (current().name && !NAMELESS.includes(path) && !("name" in parameters)) query.set("name", current().name);
   for (;;) {
     const key = sessionStorage.getItem("key");
     const bearer = key && { Authorization: `Bearer ${asBytes(key)}` };

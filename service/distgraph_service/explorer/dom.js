@@ -64,6 +64,9 @@ export function table(headings, rows) {
   return h("div.scroll", h("table", h("thead", h("tr", head)), h("tbody", body)));
 }
 
+/** A text with the stretch between two places marked. */
+export const marked = (text, start, end) => [text.slice(0, start), h("mark", text.slice(start, end)), text.slice(end)];
+
 export const empty = (title, ...text) => h("section.empty", h("h2", title), ...text);
 
 export const waiting = (text) => h("p.waiting", text);

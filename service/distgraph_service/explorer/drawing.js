@@ -5,8 +5,13 @@ import cytoscape from "./vendor/cytoscape-3.35.1.min.js";
 
 const PADDING = 18;
 const LINE = 16;
+const LEAST_ZOOM = 0.85; // a drawing that needs less is scrolled, so that its labels can be read
 const ruler = document.createElement("canvas").getContext("2d");
 const drawings = new Map();
+
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+  for (const cy of drawings.values()) cy.style(style());
+});
 
 const setting = (name) => getComputedStyle(document.body).getPropertyValue(name).trim();
 
@@ -17,27 +22,24 @@ const setting = (name) => getComputedStyle(document.body).getPropertyValue(name)
 export function drawing(description, arrange, { open, caption } = {}) {
   const canvas = h("div.canvas", { role: "img", ariaLabel: description });
   const cy = () => drawings.get(canvas);
-  const zoom = (factor) => () =>
-    cy().zoom({
-      level: cy().zoom() * factor,
-      renderedPosition: { x: cy().width() / 2, y: cy().height() / 2 },
-    });
+  const zoom = (factor) => () => resize(canvas, Math.min(2.5, Math.max(0.3, cy().zoom() * factor)));
   const button = (text, ariaLabel, onclick) =>
     h("button", { type: "button", ariaLabel, title: ariaLabel, onclick }, text);
   const tools = [
     button("−", "Zoom out", zoom(0.8)),
     button("+", "Zoom in", zoom(1.25)),
-    button("Fit", "Fit", () => fit(cy())),
+    button("Fit", "Fit", () => resize(canvas, fitting(canvas))),
   ];
-  const element = h("figure.card", canvas, h("figcaption", h("span", caption), h("span.tools", tools)));
+  const frame = h("div.scroll", canvas);
+  const element = h("figure.card", frame, h("figcaption", h("span", caption), h("span.tools", tools)));
   let width = 0;
-  new ResizeObserver(() =>
-    requestAnimationFrame(() => {
-      if (!canvas.clientWidth || canvas.clientWidth === width) return;
-      width = canvas.clientWidth;
-      draw(canvas, arrange(width - 2 * PADDING), open);
-    }),
-  ).observe(canvas);
+  const redraw = () => {
+    if (!frame.clientWidth || frame.clientWidth === width) return;
+    width = frame.clientWidth;
+    draw(canvas, arrange(width - 2 * PADDING), open);
+  };
+  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(frame);
+  canvas.redraw = redraw;
 
   /** Bring out one chain of node ids, or none. */
   element.highlight = (chain) => {
@@ -53,8 +55,9 @@ export function drawing(description, arrange, { open, caption } = {}) {
   return element;
 }
 
-/** Free the drawings that have left the page. */
+/** Draw those that are new on the page, so that it has its height at once, and free those that have left it. */
 export function sweep() {
+  for (const canvas of document.querySelectorAll(".canvas")) canvas.redraw();
   for (const [canvas, cy] of drawings) {
     if (!canvas.isConnected) {
       cy.destroy();
@@ -100,14 +103,13 @@ function draw(canvas, { nodes, edges, flow }, open) {
     style: style(),
     layout: { name: "preset", fit: false },
     userZoomingEnabled: false, // the wheel scrolls the page
-    userPanningEnabled: matchMedia("(pointer: fine)").matches,
+    userPanningEnabled: false, // and a finger scrolls the frame
     boxSelectionEnabled: false,
     autounselectify: true,
   });
   drawings.set(canvas, cy);
-  const { w, h: height } = cy.elements().boundingBox();
-  canvas.style.height = `${Math.ceil(height * Math.min(1, (canvas.clientWidth - 2 * PADDING) / w)) + 2 * PADDING}px`;
-  fit(cy.resize());
+  resize(canvas, Math.max(fitting(canvas), LEAST_ZOOM));
+  canvas.parentElement.onscroll = () => cy.resize(); // it remembers where on the screen it is
   cy.on("mouseover mouseout", "node", ({ type, target }) => {
     canvas.title = type === "mouseover" ? target.data("full") : "";
     canvas.classList.toggle("pointing", Boolean(open) && type === "mouseover");
@@ -125,9 +127,18 @@ function through(from, bends, to) {
   };
 }
 
-function fit(cy) {
-  cy.fit(PADDING);
-  if (cy.zoom() > 1) cy.zoom(1).center();
+/** The zoom at which a drawing fills its frame, or has its natural size. */
+function fitting(canvas) {
+  const { w } = drawings.get(canvas).elements().boundingBox();
+  return Math.min(1, (canvas.parentElement.clientWidth - 2 * PADDING) / w);
+}
+
+function resize(canvas, zoom) {
+  const cy = drawings.get(canvas);
+  const { w, h: height } = cy.elements().boundingBox();
+  canvas.style.minWidth = `${Math.floor(w * zoom) + 2 * PADDING}px`;
+  canvas.style.height = `${Math.ceil(height * zoom) + 2 * PADDING}px`;
+  cy.resize().zoom(zoom).center();
 }
 
 /** Wrap a label into `lines` of at most `room` pixels, and size its box. */

@@ -1,6 +1,6 @@
 // The fields of a query. Each is named as the API names it, and as it appears in the address.
 
-import { go } from "./address.js";
+import { current, go } from "./address.js";
 import { completing } from "./completion.js";
 import { h } from "./dom.js";
 
@@ -39,7 +39,7 @@ export function choice(name, label, choices) {
   return h("div.field", h("label", label, h("select", { name }, items)));
 }
 
-const shortField = (name, label, placeholder) =>
+export const shortField = (name, label, placeholder) =>
   h("div.field.short", h("label", label, h("input", { name, placeholder, autocomplete: "off" })));
 
 export const optionFields = () => [
@@ -59,7 +59,7 @@ export function queryForm(view, action, ...fields) {
   const form = h("form.query", fields, action && h("button.primary", action));
   form.onsubmit = (event) => {
     event.preventDefault();
-    go({ view, ...values(form) });
+    go({ view, limit: current().limit, ...values(form) });
   };
   form.onchange = ({ target }) => {
     showOptions(form);
@@ -70,10 +70,17 @@ export function queryForm(view, action, ...fields) {
 
 export function restore(form, query) {
   for (const field of form.querySelectorAll("[name]")) {
-    field.value = query[field.name] ?? "";
-    if (field.selectedIndex < 0) field.selectedIndex = 0;
+    const value = query[field.name] ?? "";
+    if (field.tagName === "SELECT") choose(field, value);
+    else field.value = value;
   }
   showOptions(form);
+}
+
+/** A value that the menu lacks is added to it, so that the form always shows what was asked. */
+function choose(menu, value) {
+  const known = [...menu.options].find((option) => [option.value, option.text].includes(value.toLowerCase()));
+  (known ?? menu.appendChild(h("option", { value }, value))).selected = true;
 }
 
 function showOptions(form) {

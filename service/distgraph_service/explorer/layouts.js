@@ -9,7 +9,8 @@ export const kindOf = (label) => (label.startsWith("(") ? "phrase" : "word");
 
 const mean = (numbers) => numbers.reduce((sum, number) => sum + number) / numbers.length;
 
-/** Chains run from left to right, a rank for each step. In a narrow window the three largest run downwards. */
+/** Chains run from left to right, a rank for each step. In a narrow window the three largest run downwards.
+ * They all end in the last rank, unless a part has `kinds` for its nodes. */
 export function chains(allParts, width) {
   const isNarrow = width < NARROW;
   const parts = allParts.slice(0, isNarrow ? 3 : allParts.some((part) => part.nodes.length > 3) ? 6 : 9);
@@ -43,7 +44,10 @@ function merged(parts, last) {
   const add = (id, rank, kind) =>
     nodes.has(id) || nodes.set(id, { id, label: id, rank, kind, lane: Infinity });
   for (const part of parts) add(part.nodes[0], 0, "source");
-  for (const part of parts) add(part.nodes.at(-1), last, "target");
+  for (const part of parts) {
+    if (part.kinds) part.nodes.forEach((id, step) => add(id, step, part.kinds[step]));
+    else add(part.nodes.at(-1), last, "target");
+  }
   for (const part of parts.toSorted((a, b) => b.nodes.length - a.nodes.length)) {
     const lane = parts.indexOf(part);
     part.nodes.forEach((id, step) => {
@@ -130,8 +134,9 @@ export function star({ node, kind, neighbours }, width) {
   };
 }
 
-/** Whether text is one binary tree in brackets. */
+/** Whether text is one binary tree in brackets, and no sentence in brackets, such as "(He left.)". */
 export function isTree(text) {
+  if (/^\s*\((\p{Lu}[^()]*|[^()]*[.!?,])\)\s*$/u.test(text)) return false;
   let shape = text.replace(/[^\s()]+/g, "w").replace(/\s/g, "");
   while (shape.includes("(ww)")) shape = shape.replaceAll("(ww)", "w");
   return shape === "w" && text.includes("(");

@@ -284,13 +284,17 @@ class Twin:
 
         pairs, heads, fillers = self.role_counts(role)
         seen, like_fillers = self.filled(role, head, target)
+        own = [head] if isinstance(head, str) else [leaf.text for leaf in leaves_of(head)]
         if role in ("instrument", "location"):
             fit = seen + C.adjunct * context(head)
         else:
-            usual = self.exemplars({a: n for (a, b), n in pairs.items() if b == target and a != head}, heads)
+            usual = self.exemplars(
+                {a: n for (a, b), n in pairs.items() if b == target and a not in own}, heads
+            )
             prone = (over(fillers[target] * self.tokens, fillers.total()) + 1) / (self.count[target] + 1)
             fit = (seen + like_fillers + C.heads * self.like("kind", head, usual)) * prone**C.prone
-        fit /= 1 + C.opposed * sum(self.filled("agent" if role == "patient" else "patient", head, target))
+        here = C.floor + seen + like_fillers
+        fit *= here / (here + sum(self.filled("agent" if role == "patient" else "patient", head, target)))
         return both(fit, fmean(map(context, others)), C.head) if others else fit
 
     def with_paths(self, strength, there, back, role=None, head=None, target=None):

@@ -129,3 +129,14 @@ def test_a_term_is_explained_by_its_own_sentences(town, source, target, role):
     assert all(part.sentences for part in own)
     quoted = {each.text for part in own for each in part.sentences if "(hot dog)" in each.about}
     assert all("hot dog" in text for text in quoted)
+
+
+def test_a_tag_that_is_too_rare_says_so(town):
+    assert "bark/ADJ is seen too seldom" in town.relatedness("bark/ADJ", "dog").notes[0]
+    assert ("bark/ADJ" in town, town.relatedness("bark/VERB", "dog/NOUN").notes) == (False, [])
+
+
+def test_a_filler_in_brackets_has_the_head_that_it_has_without(town):
+    for plain, bracketed in (("burger stall", "(burger stall)"), ("leaf of the oak", "(leaf (of oak))")):
+        first, second = town.score([("eat", plain), ("eat", bracketed)], role="patient")
+        assert first.score == second.score

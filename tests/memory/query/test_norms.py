@@ -42,6 +42,7 @@ def test_controls_are_like_the_target_and_near_the_percentile(corpus):
     target, known = corpus.relatedness("bread", "knife", percentile=True), corpus.words(limit=None)
     low, high = (corpus.controls("bread", "knife", 3, percentile=each) for each in (0, 80))
     assert (len(low), len(high)) == (3, 3)
+    assert corpus.controls("bread", "knife", 20)[:3] == low
     assert max(each.percentile for each in low) < min(each.percentile for each in high)
     for control in low + high:
         pair = corpus.relatedness("bread", control.word, percentile=True)
@@ -124,5 +125,8 @@ def test_data_frames_are_learned_and_scored_by_named_columns(memory):
     scored = memory.score(pairs, source_column="prime", target_column="probe", percentile=True)
     pair = memory.relatedness("bread", "knife", percentile=True)
     assert scored[["score", "percentile"]].to_numpy().tolist() == [[pair.score, pair.percentile]]
+    gaps = memory.score(pandas.DataFrame({"source": [None, "bread", " "], "target": "knife"}))
+    assert gaps["score"].isna().tolist() == [True, False, True]
+    assert "keep_default_na" in gaps["notes"][0]
     table = memory.score_file(Upload("pairs.csv", b"source,target\nbread,knife"), percentile=True).to_bytes()
     assert b"notes,percentile,source_zipf,target_zipf,error" in table

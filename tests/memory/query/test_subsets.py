@@ -87,8 +87,12 @@ def test_two_subsets_are_compared(years):
         ("bread", 1, 0),
         ("cheese", 0, 1),
     ]
+    only_late = early.sketch("wire", versus=late)
+    assert (only_late.count, only_late.versus_count, only_late.slots[0].versus_count) == (0, 1, 1)
+    with pytest.raises(NotFoundError, match="no document meets yaer<2000"):
+        years.subset("yaer<2000").related("knife")
     found = early.keywords(limit=2)
-    assert found == early.keywords(late, 2)
+    assert found == early.keywords(late, 2) == early.keywords("year>2000", 2)
     assert [each.word for each in found] == ["bread", "cut", "wire", "cheese"]
     # One use in 5 words against none in 10.
     assert (found[-1].log_likelihood, found[-1].log_ratio, found[-1].versus_per_million) == (

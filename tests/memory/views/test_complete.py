@@ -30,6 +30,9 @@ def read():
         ("(chef (slice ?))", "(chef (slice bread))", 1),
         ("The ? cut the wheat.", "(farmer (cut wheat))", 1),
         ("The ? sliced the wheat.", "(chef (slice wheat))", 0),
+        ("The bread was ___ by the chef.", "(bread (slice (by chef)))", 1),
+        ("What did the cow _?", "(cow eat)", 1),
+        ('The girl read the "[MASK]".', "(girl (read book))", 1),
         ("a ? knife", "(sharp knife)", 1),
         ("?/ADJ knife", "(sharp knife)", 1),
         ("The cow eats ?", "(cow (eat grass))", 1),
@@ -48,6 +51,12 @@ def test_a_filler_that_was_never_seen_there_says_what_it_is_like(read):
     assert found[1].reasons[0] == 'pill has been in the slot "objects" of prescribe once'
     assert found[2].reasons[0] == 'tablet is like pill, which has been in the slot "objects" of prescribe'
     assert sum(each.score for each in read.complete("The doctor prescribed the ?", 100)) == pytest.approx(1)
+
+
+def test_a_count_never_joins_the_links_of_two_uses_of_a_word(memory):
+    memory.add("The chef cut the cake with a knife and cut the pie with a fork.")
+    found = {tuple(each.words): each.count for each in memory.complete("She cut the ? with a ?")}
+    assert found == {("cake", "knife"): 1, ("pie", "fork"): 1, ("cake", "fork"): 0, ("pie", "knife"): 0}
 
 
 def test_the_slots_own_clause_leads_and_the_rest_sets_the_scene(memory):

@@ -118,6 +118,7 @@ def test_a_path_leads_to_its_sentences_by_document_and_position(memory):
             "document": "notes",
             "position": 3,
             "line": 3,
+            "passage": 2,
             "text": A,
             "forms": ["sliced", "bread", "with", "knife"],
         }

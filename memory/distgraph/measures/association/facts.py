@@ -77,7 +77,7 @@ def gather(
         own.verbs[sources] * theirs.verbs[targets],
         nearness(graph, own, flat[0], theirs, flat[1]).reshape(shape) if has_context else np.zeros((1, 1, 1)),
         overlaps(profiles.company(graph), lambda each: each.company),
-        _fit(graph, role, own.links, source.words[:, 0], target.words[:, 0], compare)
+        _fit(graph, role, own, source.words[:, 0], target.words[:, 0], compare)
         if role
         else overlaps(profiles.links(graph), lambda each: each.links),
     )
@@ -97,10 +97,10 @@ def nearness(
 
 
 def _fit(
-    graph: Graph, role: Role, links: Contexts, heads: Integers, targets: Integers, compare: Compare | None
+    graph: Graph, role: Role, source: Vocabulary, heads: Integers, targets: Integers, compare: Compare | None
 ) -> Fit:
     own, opposed = (
-        _filling(graph, each, links, heads, targets, compare or profiles.overlaps)
+        _filling(graph, each, source.links, heads, targets, compare or profiles.overlaps)
         for each in (role, roles.opposite(role))
     )
     if (
@@ -108,7 +108,7 @@ def _fit(
     ):  # too costly to estimate, and goes much as the fillers do; or not used
         like_heads = own.fillers
     else:
-        (owners, _, shares), found = roles.like_heads(graph, role, links, heads, targets)
+        (owners, _, shares), found = roles.like_heads(graph, role, source, heads, targets)
         like_heads = Overlaps(
             *(np.bincount(owners, shares * each, len(targets)).astype(np.float64) for each in found)
         )

@@ -56,8 +56,9 @@ def alike(overlaps: Overlaps, constants: Constants = CONSTANTS) -> Floats:
 def _with_role(fit: Fit, context: Cues, constants: Constants) -> Cues:
     """What the head prefers in this role. The rest of a phrase sets a scene, and the target must suit both."""
     is_head = np.arange(len(context["topic"]))[:, None, None] == 0
-    trust = 1 / (1 + constants.opposed * sum(_filled(fit.opposed, constants).values()))
     preferences = _filled(fit.own, constants)
+    own = constants.floor + sum(preferences.values())
+    trust = own / (own + sum(_filled(fit.opposed, constants).values()))  # this role's share of the evidence
     if fit.role in ADJUNCTS:
         preferences = {"seen": preferences["seen"], **_times(context, constants.adjunct)}
     else:

@@ -120,7 +120,9 @@ def _split(
             weights * profiles.overlaps(space, profiles.profile(space, words, target.word), words, vias)[0]
         )
     elif role and cue == "like-heads":
-        usual, found = roles.like_heads(graph, role, links, np.array([source.word]), np.array([target.word]))
+        usual, found = roles.like_heads(
+            graph, role, source.vocabulary, np.array([source.word]), np.array([target.word])
+        )
         vias, products = usual.partners, usual.weights * found.cosines
     else:
         return [whole]

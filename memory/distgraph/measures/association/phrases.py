@@ -1,6 +1,8 @@
 """How the two sides of a pair are taken: which words count, which is the head, and whether either is a term."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -60,11 +62,15 @@ def as_asked(graph: Graph, source: Tree, target: Tree, role: Role | None) -> Gra
 
 
 def head_of(graph: Graph, tree: Tree, role: Role, is_filler: bool) -> int:
-    """The word of a phrase that takes the role, or fills it: its head, or else whichever does so most often."""
+    """The word of a phrase that takes the role, or fills it: its head; or where that is not marked, a guess."""
     words = np.array(content(graph, tree))
     (head,) = fold(tree, lambda word: word, _head)
     if head and graph.words[head.text] in words and (head.pos == "VERB" or is_filler or role == "modifier"):
         return graph.words[head.text]
+    if is_filler and head is None:  # the noun of `(coffee shop)` and of `(cup (of tea))`
+        leaves = dropwhile(partial(_is_functional, graph), (each for each in tree if isinstance(each, Word)))
+        if run := list(takewhile(lambda word: not _is_functional(graph, word), leaves)):
+            return graph.words[run[-1].text]
     shares = roles.totals(graph, role, is_filler)[words] / graph.counts[words]
     return int(words[len(words) - 1 - shares[::-1].argmax()])
 

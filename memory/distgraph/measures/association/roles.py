@@ -14,7 +14,7 @@ from distgraph.arrays.types import Floats, Integers
 from distgraph.measures.association import profiles
 from distgraph.measures.association.constants import CONSTANTS
 from distgraph.measures.association.profiles import Contexts, Overlaps, Profile, ratio
-from distgraph.measures.association.vocabulary import of_words
+from distgraph.measures.association.vocabulary import Vocabulary, of_words
 from distgraph.options import Role
 
 SLOTS_OF: dict[Role, tuple[str, ...]] = {
@@ -126,18 +126,18 @@ def prototype(graph: Graph, role: Role, links: Contexts, head: int) -> Profile:
 
 
 def like_heads(
-    graph: Graph, role: Role, links: Contexts, heads: Integers, targets: Integers
+    graph: Graph, role: Role, own: Vocabulary, heads: Integers, targets: Integers
 ) -> tuple[Exemplars, Overlaps]:
     """The other heads whose role each target most typically fills, and how each overlaps with the target's own head."""
     words = of_words(graph).links
     found = ties(graph, role, words, targets, are_fillers=True)
-    is_other = (found.partners != heads[found.owners]) | (links is not words)
-    usual = exemplars(Ties(*(part[is_other] for part in found)), totals(graph, role, False))
+    is_other = ~np.isin(found.partners, own.parts) if own.parts else found.partners != heads[found.owners]
+    usual = exemplars(Ties._make(part[is_other] for part in found), totals(graph, role, False))
     pairs, places = np.unique(
         heads[usual.owners].astype(np.int64) << 32 | usual.partners, return_inverse=True
     )
     cosines, breadths = profiles.pair_overlaps(
-        profiles.links(graph), links, pairs >> 32, words, pairs.astype(np.int32)
+        profiles.links(graph), own.links, pairs >> 32, words, pairs.astype(np.int32)
     )
     return usual, Overlaps(cosines[places], breadths[places])
 

@@ -30,6 +30,7 @@ class Vocabulary(NamedTuple):
     links: Contexts
     counts: Floats
     verbs: Floats  # the share of uses as a verb
+    parts: tuple[int, ...] = ()  # the words of a term
 
 
 def of_words(graph: Graph) -> Vocabulary:
@@ -60,8 +61,8 @@ def of_term(graph: Graph, tree: Tree) -> Vocabulary:
 
 def _counted(graph: Graph, tree: Tree) -> Vocabulary:
     company, links = table_of(None, "counts"), table_of(None, "counts")
-    count = verbs = 0
-    for forest in graph.corpus.pieces(uses.holding(graph, (graph.words[word] for word in words(tree)))):
+    parts, count, verbs = tuple(graph.words[word] for word in words(tree)), 0, 0
+    for forest in graph.corpus.pieces(uses.holding(graph, parts)):
         own, is_word = uses.uses_in(graph, tree, forest), forest.codes >= 0
         codes = forest.codes[is_word]
         _, places = uses.around(own)
@@ -71,5 +72,9 @@ def _counted(graph: Graph, tree: Tree) -> Vocabulary:
         count += len(own.firsts)
         verbs += (forest.tags[is_word][own.firsts[:, None] + np.arange(own.length)] == _VERB).any(1).sum()
     return Vocabulary(
-        Contexts.of(company, 1), Contexts.of(links, 1), np.array([float(count)]), np.array([verbs / count])
+        Contexts.of(company, 1),
+        Contexts.of(links, 1),
+        np.array([float(count)]),
+        np.array([verbs / count]),
+        parts,
     )

@@ -28,7 +28,9 @@ _STAND_INS = {
 }
 MAX_SLOTS = len(_STAND_INS["NOUN"])
 
-_SLOT = re.compile(r"(?<![^\s(])(?:\?|_{2,})(?:/(\w+))?(?=[.,;:!?)]*(?:\s|$))")
+_SLOT = re.compile(
+    r"""(?<![^\s(])["'“‘]?(?:[?？]|_+|\[MASK\])(?:/(\w+))?(?:["'”’](?!s))?(?=(?:['’]s)?[.,;:!?)"”]*(?:\s|$))"""
+)
 _DETERMINERS = {"a", "an", "the", "this", "these", "those", "some", "any", "no", "each", "every"}
 _DETERMINERS |= {"my", "our", "your", "his", "her", "its", "their"}
 _COPULAS = {"am", "is", "are", "was", "were", "be", "been"}
@@ -70,7 +72,11 @@ def with_grammar(graph: Graph, reader: Reader, text: str) -> Frame:
     tags, is_english = _tags(graph, reader.spellings, tokens), any(map(reader.spellings.is_dropped, tokens))
     for at, tag in tags.items():
         free = (each for each in _STAND_INS[tag] if each not in text.lower() + " ".join(stand_ins))
-        is_past = tag == "VERB" and at and not _wants_a_plain_verb(tokens[at - 1].lower())
+        is_past = (
+            tag == "VERB"
+            and at
+            and not any(_wants_a_plain_verb(each.lower()) for each in tokens[max(at - 3, 0) : at])
+        )
         stand_ins[form := next(free, _STAND_INS[tag][len(stand_ins)]) + "ed" * bool(is_past)] = (
             not at or tokens[at - 1].lower() not in _DETERMINERS
         )
@@ -89,6 +95,11 @@ def with_grammar(graph: Graph, reader: Reader, text: str) -> Frame:
         raise InputError(f"the frame was read as {reading.text}, which lost a slot; put it in other words")
     unknown = [word for word in reading.unknown if word not in stand_ins]
     notes = [*reading.notes, *([f"never seen, and so passed over: {', '.join(unknown)}"] if unknown else [])]
+    if any(
+        tag == "NOUN" and " ".join(tokens[at + 1 : at + 2]).lower() in _DETERMINERS
+        for at, tag in tags.items()
+    ):
+        notes.append("a slot was taken for a noun; it cannot be a preposition or another function word")
     frame = _frame(graph, tree, reading.tree, notes)
     leaves = [each for each in reading.tree if isinstance(each, Word)]
     if unknown and not any(
@@ -131,7 +142,7 @@ def _marked(text: str) -> str:
     check_text(text, "frame")
     if not (slots := _SLOT.findall(text)):
         raise InputError(
-            'the frame has no open slot; mark each with a ? by itself, as in "The chef sliced the ?"'
+            'the frame has no open slot; mark each whole word with ? or ___, as in "The chef sliced the ?"'
         )
     if len(slots) > MAX_SLOTS:
         raise LimitError(f"the frame has {len(slots):,} slots, and the limit is {MAX_SLOTS}")
@@ -155,18 +166,21 @@ def _tags(graph: Graph, spellings: Spellings, tokens: list[str]) -> dict[int, st
 
     tags = {at: token[2:] for at, token in enumerate(tokens) if token == "?" or token[:2] == "?/"}
     has_verb = "VERB" in tags.values() or any(
-        token in _COPULAS or (is_mostly(token, "VERB") and before not in _DETERMINERS)
+        token in _COPULAS
+        or (is_mostly(token, "VERB") and before not in _DETERMINERS and not _wants_a_plain_verb(token))
         for before, token in pairwise(lowered)
     )
     for at in [at for at, tag in tags.items() if not tag]:
         before, after, further = lowered[at], lowered[at + 2], lowered[at + 3]
         if before == "to" and (after in _DETERMINERS or takes_an_infinitive(lowered[at - 1])):
             tags[at] = "VERB"
+        elif before == after == "as" or (before in ("and", "or") and is_mostly(lowered[at - 1], "ADJ")):
+            tags[at] = "ADJ"
         elif before in _DETERMINERS or before in PREPOSITIONS or is_mostly(before, "ADJ"):
             is_verb = is_mostly(after, "VERB", 0.5 if has_verb else 0.1)
             tags[at] = "ADJ" if is_mostly(after, "NOUN") and not is_verb else "NOUN"
         elif before in {"very", *_COPULAS}:
-            tags[at] = "ADJ"
+            tags[at] = "VERB" if after == "by" else "ADJ"
         elif _wants_a_plain_verb(before):
             tags[at] = "VERB"
         else:

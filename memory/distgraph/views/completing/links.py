@@ -5,6 +5,7 @@ more kinds of filler a slot has had, the more room it leaves for a new one. The 
 with any head, raised as far as it is like the usual fillers here.
 """
 
+from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
@@ -67,24 +68,21 @@ class ByLinks:
 
     def count(self, words: list[int]) -> int:
         """The sentences that have every link of the frame, whatever else they have."""
-        if min(words) < 0:
+        found, linked = 0, [words[own] for own, _, _ in self._links] or words
+        if min(linked) < 0:
             return 0
-        wanted = {(words[own], side, words[other]) for own, side, other in self._links}
-        found = 0
-        for forest in self._graph.corpus.pieces(
-            uses.holding(self._graph, [own for own, _, _ in wanted] or words)
-        ):
+        for forest in self._graph.corpus.pieces(uses.holding(self._graph, linked)):
             is_word = forest.codes >= 0
             owns, sides, others = find_links(forest, self._graph.words).from_both_ends()
-            codes, sentences = (
-                forest.codes[is_word],
-                np.repeat(forest.numbers, np.diff(forest.starts))[is_word],
-            )
-            kept = forest.numbers
-            for own, side, other in wanted:
-                is_made = (codes[owns] == own) & (sides == side) & (codes[others] == other)
-                kept = np.intersect1d(kept, sentences[owns[is_made]])
-            found += len(kept)
+            # The places that each word of the frame may have. They are narrowed until all its links agree.
+            places = forest.codes[is_word] == np.array(words)[:, None]
+            for own, side, other in self._links * len(words):
+                is_made = np.zeros(places.shape[1], bool)
+                is_made[owns[(sides == side) & places[other][others]]] = True
+                places[own] &= is_made
+            sentences = np.repeat(forest.numbers, np.diff(forest.starts))[is_word]
+            kept = (sentences[places[own]] for own in {own for own, _, _ in self._links} or range(len(words)))
+            found += len(reduce(np.intersect1d, kept, forest.numbers))
         return found
 
     def fill(self, words: list[int]) -> Fillings:
@@ -95,6 +93,8 @@ class ByLinks:
         scene = self._scene(words, place)
         echoes = _echoes(graph, links, scene)
         allowed = _allowed(graph, self._leaves[place].pos, place in self._frame.bare, links)
+
+        allowed = allowed[~np.isin(allowed, words)]
 
         def weights(some: Integers, compare: Compare) -> Floats:
             shares = graph.counts[some] / graph.tokens

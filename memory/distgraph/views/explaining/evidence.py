@@ -46,14 +46,22 @@ def quote(graph: Graph, store: Store, groups: Sequence[Sequence[Claim]]) -> list
 
     def best(about: str) -> list[Evidence]:
         ranked = sorted(
-            (rank, quoted.text, quoted.document, quoted.position, quoted.line, forms)
+            (rank, quoted.text, quoted.document, quoted.position, quoted.line, forms, quoted.passage)
             for rank, place, forms in found[about]
             if (quoted := quotes[place])  # it may have been forgotten just now
         )
         return [
             # A noun that stands for a pronoun is not in the text.
-            Evidence(about, document, position, line, text, [f for f in forms if f.lower() in text.lower()])
-            for _, text, document, position, line, forms in ranked[:QUOTES]
+            Evidence(
+                about,
+                document,
+                position,
+                line,
+                text,
+                [f for f in forms if f.lower() in text.lower()],
+                passage,
+            )
+            for _, text, document, position, line, forms, passage in ranked[:QUOTES]
         ]
 
     chosen = {about: best(about) for about in found}

@@ -87,6 +87,10 @@ class IngestQuery(Strict):
         return given | {"metadata": metadata}
 
 
+class UploadQuery(IngestQuery):
+    dry_run: bool | None = Field(None, description="Only say what would happen.")
+
+
 _ONE = TypeAdapter(NewDocument)
 _MANY = TypeAdapter(Annotated[list[NewDocument], Field(max_length=MAX_DOCUMENTS, fail_fast=True)])
 _SCHEMA = component("NewDocument", NewDocument.model_json_schema())
@@ -105,7 +109,7 @@ async def ingest(request: Request, query: Annotated[IngestQuery, Query()]) -> Ou
     A form is taken as /upload takes it.
     """
     if media_type(request) == "multipart/form-data":
-        return await upload(request, query)
+        return await upload(request, UploadQuery(**query.model_dump(exclude_none=True)))
     if media_type(request) not in ("application/json", *_FORMATS):
         raise HTTPException(
             415, "send text/plain or application/json, or upload files as multipart/form-data"
@@ -116,13 +120,13 @@ async def ingest(request: Request, query: Annotated[IngestQuery, Query()]) -> Ou
 
 
 @router.post("/upload", openapi_extra=_FORM)
-async def upload(request: Request, query: Annotated[IngestQuery, Query()]) -> list[Outcome]:
+async def upload(request: Request, query: Annotated[UploadQuery, Query()]) -> list[Outcome]:
     """Learn the files of a form. If one is malformed, the others are learned, and the error lists them."""
     files, query = await _uploaded(request, query)
     return await run(request, lambda memory: memory.ingest(*files, **query.reading()), "write")
 
 
-async def _uploaded(request: Request, query: IngestQuery) -> tuple[list[Upload], IngestQuery]:
+async def _uploaded(request: Request, query: UploadQuery) -> tuple[list[Upload], UploadQuery]:
     files, fields = [], query.model_dump(exclude_none=True)
     async with request.form(max_files=MAX_FILES) as form:
         for name, value in form.multi_items():
@@ -135,7 +139,7 @@ async def _uploaded(request: Request, query: IngestQuery) -> tuple[list[Upload],
     if len({file.name for file in files}) < len(files):
         raise InputError("two of the files have one name, and one would replace the other")
     try:
-        return files, IngestQuery.model_validate(fields)
+        return files, UploadQuery.model_validate(fields)
     except ValidationError as error:
         raise RequestValidationError(error.errors(include_input=False)) from error
 

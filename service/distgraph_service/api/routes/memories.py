@@ -1,4 +1,4 @@
-"""List and drop named memories."""
+"""List and drop named memories, and say what may be done with them."""
 
 from fastapi import Request
 from pydantic import BaseModel
@@ -11,6 +11,18 @@ router = new_router("memories", takes_a_name=False)
 
 class Dropped(BaseModel):
     dropped: str
+
+
+class About(BaseModel):
+    read_only: bool
+    pull: bool
+
+
+@router.get("/about")
+async def about(request: Request) -> About:
+    """What this service was started to allow."""
+    main = request.app.state.scheduler.memories.main
+    return About(read_only=main.read_only, pull=main.pull)
 
 
 @router.get("/memories")

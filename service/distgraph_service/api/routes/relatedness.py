@@ -35,6 +35,12 @@ class PairQuery(OptionsQuery):
     target: Target
 
 
+class ScoreQuery(OptionsQuery):
+    source_column: str | None = Field(None, description="For a table: the column of sources.")
+    target_column: str | None = Field(None, description="And that of targets.")
+    encoding: str | None = Field(None, description="How it is encoded, in place of the body's charset.")
+
+
 class RelatedQuery(OptionsQuery, TableQuery):
     source: str = Field(
         description="A word or a phrase; or several, as in king - man + woman.", examples=["slice bread"]
@@ -74,7 +80,7 @@ async def relatedness(request: Request, query: Annotated[PairQuery, Query()]) ->
     openapi_extra=_BODY,
     responses={200: {"content": {"text/csv": {}}}},
 )
-async def score(request: Request, query: Annotated[OptionsQuery, Query()]) -> Response:
+async def score(request: Request, query: Annotated[ScoreQuery, Query()]) -> Response:
     """One result for each pair, in order. A CSV or TSV body comes back with the results as further columns."""
     if media_type(request) not in ("application/json", *_TABLES):
         raise HTTPException(
@@ -90,7 +96,11 @@ async def score(request: Request, query: Annotated[OptionsQuery, Query()]) -> Re
                     f"the table has over {MAX_PAIRS:,} rows, which is the limit; send it in parts"
                 )
             scored = memory.score_file(
-                Upload("the table", body), encoding=charset(request), **query.options()
+                Upload("the table", body),
+                encoding=query.encoding or charset(request),
+                source_column=query.source_column,
+                target_column=query.target_column,
+                **query.options(),
             )
             return Response(scored.to_bytes(), media_type=f"text/csv; charset={scored.encoding}")
         pairs = [(pair.source, pair.target, pair.role) for pair in read_json(request, body, _PAIRS)]

@@ -30,6 +30,8 @@ def command(
     source = addresses[0] if len(addresses) == 2 else db
     if for_import:
         with Memory(source, name=name) as memory:
-            return memory.copy_for_import(addresses[-1], to_name)
+            outcomes = memory.copy_for_import(addresses[-1], to_name)
+        say("With Neo4j stopped, run this in that folder: neo4j-admin database import full @arguments")
+        return outcomes
     with Memory(source, name=name) as memory, Memory(addresses[-1], name=to_name, notify=say) as destination:
         return memory.copy(destination)

@@ -1,18 +1,18 @@
 // A pair's score, its parts as a graph, and the sentences behind them.
 
-import { go, link } from "../address.js";
-import { get } from "../api.js";
+import { atNode, atPassage, go, link } from "../address.js";
+import { filter, get } from "../api.js";
 import { bar, counted, documentName, empty, figure, h, percent, shortened, whole } from "../dom.js";
 import { drawing } from "../drawing.js";
 import { optionFields, options, queryForm, textField } from "../forms.js";
 import { chains, kindOf } from "../layouts.js";
-import { notes, unknown } from "../notices.js";
+import { notes, scale, unknown } from "../notices.js";
 import { welcome } from "../welcome.js";
 
 const MAX_PARTS = 1000;
 const WORD_PAIRS = 9;
 
-export const title = "Explain";
+export const title = "Explain a pair";
 
 export const controls = () =>
   queryForm(
@@ -31,34 +31,36 @@ export async function answer(query, signal) {
     const example = (source, target) => [{ source, target, ...options(query) }, `${source} → ${target}`];
     return welcome("Why are two words related?", text, example, signal);
   }
-  const result = await get("explain", { source, target, limit, ...options(query) }, signal);
+  const result = await get("explain", { source, target, limit, ...options(query), ...filter() }, signal);
   if (result.unknown.length) return unknown(result.suggestions);
   if (result.score === null) return empty("No score", result.cut_short && h("p", result.cut_short), notes(result.notes));
   if (result.score === 0) {
     return [
       summary(result),
       notes(result.notes),
-      empty("No path", h("p", "The memory knows these words, but nothing that it has read joins them.")),
+      result.activation > 0
+        ? empty("Out of reach", h("p", "A path joins these, but it is longer than this measure goes. Raise its steps or its order."))
+        : empty("No path", h("p", "The memory knows these words, but nothing that it has read joins them.")),
     ];
   }
   const graph = drawing(
     "The parts of the score as a graph. They are listed below.",
     (width) => chains(result.parts, width),
     {
-      open: (node) => go({ view: "neighbourhood", node }),
+      open: (node) => go(atNode(node)),
       caption: "The largest parts of the score. Click a node to see its neighbourhood.",
     },
   );
   const rows = result.parts.map((part) => row(part, graph));
   const parts = h("ol.parts.card", rows, remainder(result, query));
-  return [summary(result), notes(result.notes), rows.length > 0 && graph, parts];
+  return [summary(result), scale(result.measure), notes(result.notes), rows.length > 0 && graph, parts];
 }
 
 function summary(result) {
   const fact = (name, ...value) => h("div", h("dt", name), h("dd", value));
   const side = (name) => {
     const [text, count] = [result[`${name}_reading`], result[`${name}_count`]];
-    const closer = kindOf(text) === "phrase" ? { view: "parse", text } : { view: "sketch", word: text };
+    const closer = kindOf(text) === "phrase" ? { view: "parse", tree: text } : { view: "sketch", word: text };
     const seen = count ? `seen ${counted(count, "time")}` : "a new phrase";
     return fact(`${name}, ${seen}`, link(closer, h(`b.${name}`, shortened(text, 120)), "node"));
   };
@@ -66,7 +68,7 @@ function summary(result) {
   const byWord = heaviest
     .slice(0, WORD_PAIRS)
     .map(({ source, target, weight, score }) =>
-      h("li", `${source} → ${target} `, h("small", `weight ${figure(weight)}, score ${figure(score)}`)),
+      h("li", `${source} → ${target} `, h("small", `${percent(weight)}, scores ${figure(score)} alone`)),
     );
   if (heaviest.length > WORD_PAIRS)
     byWord.push(h("li", h("small", `and ${heaviest.length - WORD_PAIRS} more`)));
@@ -81,16 +83,16 @@ function summary(result) {
       "dl",
       side("source"),
       side("target"),
-      result.distance !== null && fact("distance", counted(result.distance, "step")),
-      result.measure !== "activation" && fact("activation", figure(result.activation)),
-      byWord.length > 1 && fact("by word", h("ul.by-word", byWord)),
+      result.distance !== null && fact("shortest path", counted(result.distance, "step")),
+      result.measure !== "activation" && fact("activation that spreads between them", figure(result.activation)),
+      byWord.length > 1 && fact("by word, with each pair’s share of the whole", h("ul.by-word", byWord)),
     ),
   );
 }
 
 function row(part, graph) {
   const nodes = part.nodes.map((node) =>
-    link({ view: "neighbourhood", node }, shortened(node, 64), `node ${kindOf(node)}`),
+    link(atNode(node), shortened(node, 64), `node ${kindOf(node)}`),
   );
   const arrow = (passed) =>
     h("span.step", { title: "The share of activation that this step passes on" }, percent(passed));
@@ -115,7 +117,7 @@ const share = (fraction, contribution) =>
 function remainder({ remainder, score, parts }, query) {
   const limit = Math.min(MAX_PARTS, 3 * parts.length);
   const hasMore = parts.length >= (query.limit || 10) && limit > parts.length;
-  const text = h("p.chain", "Everything else. ", hasMore && link({ ...query, limit }, "Show more"));
+  const text = h("p.chain", "Everything else. ", hasMore && link({ ...query, limit }, "Show more", "", { stays: true }));
   return remainder > 0 && h("li.rest", share(remainder / score, remainder), text);
 }
 
@@ -137,7 +139,7 @@ function quotes(sentences) {
   return [shown, others.length > 0 && h("details", h("summary", `${others.length} more`), others)];
 }
 
-function quote({ text, document, position, line }, showing) {
+function quote({ text, document, position, line, passage }, showing) {
   const forms = new Set(showing.flatMap((sentence) => sentence.forms.map((form) => form.toLowerCase())));
   const isForm = (piece) => forms.has(piece.toLowerCase());
   const pieces = text
@@ -146,7 +148,7 @@ function quote({ text, document, position, line }, showing) {
   const cite = h(
     "cite",
     { title: `${document}, line ${line}` },
-    `${shortened(documentName(document), 40)}, sentence ${whole(position)}`,
+    link(atPassage(document, passage, text), `${shortened(documentName(document), 40)}, sentence ${whole(position)}`),
   );
   return h(
     "blockquote",

@@ -1,31 +1,33 @@
 // A node and its heaviest edges. Clicking a neighbour walks the graph.
 
-import { go, link } from "../address.js";
-import { get } from "../api.js";
+import { atNode, go, link } from "../address.js";
+import { filter, get } from "../api.js";
 import { counted, h, numeric, percent, shortened, table, whole } from "../dom.js";
 import { drawing } from "../drawing.js";
 import { queryForm, textField } from "../forms.js";
 import { star } from "../layouts.js";
 import { welcome } from "../welcome.js";
 
-export const title = "Graph";
+export const title = "Neighbours";
 
 export const controls = () =>
   queryForm("neighbourhood", "Open", textField("node", "Node", "a word, or a phrase that occurs"));
 
-export async function answer({ node, limit = 20 }, signal) {
-  const at = (node) => ({ view: "neighbourhood", node });
+/** A word in brackets is never read as another. */
+const exactly = (label) => (/^[^\s()"/]+$/.test(label) ? `(${label})` : label);
+
+export async function answer({ node, literal, limit = 20 }, signal) {
   if (!node) {
     const text = "Open a word or a phrase to see what it is joined to, and go on from there.";
-    return welcome("Walk the graph", text, (_, word) => [at(word), word], signal);
+    return welcome("Walk the graph", text, (_, word) => [atNode(word), word], signal);
   }
-  const found = await get("neighbourhood", { node, limit }, signal);
+  const found = await get("neighbourhood", { node: literal ? exactly(node) : node, limit, ...filter() }, signal);
   const heaviest =
     found.edges > found.neighbours.length
       ? `, of which these are the ${found.neighbours.length} heaviest`
       : "";
   const rows = found.neighbours.map((each) => [
-    link(at(each.node), shortened(each.node, 120), `node ${each.kind}`),
+    link(atNode(each.node), shortened(each.node, 120), `node ${each.kind}`),
     each.relation,
     whole(each.count),
     percent(each.share),
@@ -35,10 +37,10 @@ export async function answer({ node, limit = 20 }, signal) {
     h(
       "p.note",
       `Seen ${counted(found.count, "time")}. It has ${counted(found.edges, "edge")}${heaviest}. `,
-      link({ view: "related", source: found.node }, "Related words"),
+      link({ view: "related", source: exactly(found.node) }, "Related words"),
     ),
     drawing("The node and its neighbours. They are listed below.", (width) => star(found, width), {
-      open: (label) => go(at(label)),
+      open: (label) => go(atNode(label)),
       caption: "Click a node to open it.",
     }),
     rows.length > 0 &&

@@ -1,8 +1,8 @@
 // The trees that a text would give.
 
-import { go, link } from "../address.js";
+import { atNode, go, link } from "../address.js";
 import { get } from "../api.js";
-import { empty, h } from "../dom.js";
+import { empty, h, joined, shortened } from "../dom.js";
 import { drawing } from "../drawing.js";
 import { queryForm, textField } from "../forms.js";
 import { isTree, tree } from "../layouts.js";
@@ -22,7 +22,8 @@ export const controls = () =>
     textField("text", "Text", "a sentence, a phrase or a bracketed tree", { complete: false }),
   );
 
-export async function answer({ text }, signal) {
+export async function answer({ text, tree: given }, signal) {
+  if (given) return drawn({ tree: given });
   if (!text) {
     const examples = EXAMPLES.map((text) => link({ view: "parse", text }, text, "button"));
     const about =
@@ -39,10 +40,14 @@ export async function answer({ text }, signal) {
 }
 
 export const drawn = (sentence) =>
-  drawing(`The tree ${sentence.tree}`, (width) => tree(sentence.tree, width), {
-    open: (node) => go({ view: "neighbourhood", node }),
-    caption: caption(sentence),
+  !sentence.tree ? h("section.card.padded", caption(sentence)) : drawing(`The tree ${sentence.tree}`, (width) => tree(sentence.tree, width), {
+    open: (node) => go(atNode(node)),
+    caption: [caption(sentence), h("span.nodes", joined(nodesOf(sentence).map(nodeLink), " · "))],
   });
+
+const nodesOf = (sentence) => [...new Set(tree(sentence.tree, Infinity).nodes.map(({ label }) => label))];
+
+const nodeLink = (node) => link(atNode(node), shortened(node, 28));
 
 const caption = ({ text, tree, links = [] }) => [
   h("span.sentence", text),

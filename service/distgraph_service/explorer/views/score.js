@@ -1,9 +1,9 @@
 // Upload a table of pairs, and download it with the scores.
 
-import { current, go } from "../address.js";
-import { send } from "../api.js";
+import { filter, send } from "../api.js";
 import { empty, figure, h, table } from "../dom.js";
-import { optionFields, options, queryForm } from "../forms.js";
+import { contentOf } from "../learning.js";
+import { optionFields, options, queryForm, shortField } from "../forms.js";
 
 const PREVIEWED = 12; // rows
 const EXAMPLE = "source,target\nslice bread,knife\nslice bread,spade";
@@ -18,12 +18,20 @@ export function controls() {
   picker.onchange = () => picker.files.length && take([...picker.files]);
   picker.onclick = () => (picker.value = ""); // so that the same file, edited, can be chosen again
   file = undefined;
-  return queryForm("score", null, h("div.field.wide", h("label", "Pairs file", picker)), optionFields());
+  return queryForm(
+    "score",
+    "Score",
+    h("div.field.wide", h("label", "Pairs file", picker)),
+    shortField("source_column", "Source column", "source"),
+    shortField("target_column", "Target column", "target"),
+    shortField("encoding", "Encoding", "utf-8"),
+    optionFields(),
+  );
 }
 
 export function take([first]) {
   file = first;
-  go(current());
+  document.querySelector("form.query").requestSubmit();
 }
 
 export async function answer(query, signal) {
@@ -33,9 +41,11 @@ export async function answer(query, signal) {
       "Choose or drop a CSV or TSV file with the columns source and target, and optionally role. It comes back with every row and column kept, and the scores appended.";
     return empty("Score many pairs at once", h("p", about), h("pre", EXAMPLE));
   }
-  const request = { method: "POST", body: file, headers: { "Content-Type": "text/csv" }, signal };
-  const scored = await (await send("relatedness", options(query), request)).blob();
-  const decoder = new TextDecoder(scored.type.split("charset=")[1]);
+  const request = { method: "POST", body: await contentOf(file), headers: { "Content-Type": "text/csv" }, signal };
+  const { source_column, target_column, encoding } = query;
+  const asked = { source_column, target_column, encoding, ...options(query), ...filter() };
+  const scored = await (await send("relatedness", asked, request)).blob();
+  const decoder = decoderFor(scored.type.split("charset=")[1]);
   const start = decoder.decode(await scored.slice(0, 1 << 18).arrayBuffer());
   const [headings, ...rows] = firstRows(start.replaceAll("\r\n", "\n"));
   download = URL.createObjectURL(scored);
@@ -50,6 +60,15 @@ export async function answer(query, signal) {
     table(headings, rows.slice(0, PREVIEWED)),
     rows.length > PREVIEWED && h("p.note.padded", `These are the first ${PREVIEWED} rows.`),
   );
+}
+
+/** The preview of an encoding that the browser has no name for may show some letters wrongly. The download is right. */
+function decoderFor(encoding) {
+  try {
+    return new TextDecoder(encoding);
+  } catch {
+    return new TextDecoder();
+  }
 }
 
 /** The server writes plain CSV, with the delimiter of the upload. It stands before the appended `log_score`. */

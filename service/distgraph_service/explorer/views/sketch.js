@@ -1,7 +1,7 @@
 // A word's typical partners in each grammatical slot, alone or beside another word's.
 
 import { link } from "../address.js";
-import { get } from "../api.js";
+import { filter, get } from "../api.js";
 import { bar, counted, figure, h, joined, numeric, table, whole } from "../dom.js";
 import { queryForm, textField } from "../forms.js";
 import { notes } from "../notices.js";
@@ -15,7 +15,7 @@ export const controls = () =>
   queryForm(
     "sketch",
     "Sketch",
-    textField("word", "Word", "one word"),
+    textField("word", "Word", "a word, or a term"),
     textField("versus", "Compare with", "optional", { required: false }),
   );
 
@@ -24,7 +24,7 @@ export async function answer({ word, versus, limit }, signal) {
     const text = "See a word's typical subjects, objects and modifiers, or compare them with another word's.";
     return welcome("How is a word used?", text, (_, word) => [{ view: "sketch", word }, word], signal);
   }
-  const sketch = await get("sketch", { word, versus, limit: limit ?? (versus ? 5 : 8) }, signal);
+  const sketch = await get("sketch", { word, versus, limit: limit ?? (versus ? 5 : 8), ...filter() }, signal);
   const tags = Object.keys(sketch.parts_of_speech).slice(0, 3).join(", ").toLowerCase();
   const other = sketch.versus && [" and ", h("b.target", sketch.versus)];
   const seen = sketch.versus
@@ -37,7 +37,7 @@ export async function answer({ word, versus, limit }, signal) {
     h(
       "p.note",
       seen,
-      sketch.slots.length ? " Click a partner to see what joins them." : " It has no grammatical partners.",
+      sketch.slots.length ? " Click a partner or a count to read those sentences. A bar shows how typical the partner is." : " It has no grammatical partners.",
     ),
     similar(sketch.word, sketch.similar),
     sketch.versus && similar(sketch.versus, sketch.versus_similar),
@@ -57,13 +57,11 @@ function slot({ word, versus }, { name, partners }) {
   const strength = (value, kind) =>
     h(`span.${kind}`, { title: value && `logDice ${figure(value)}` }, value && bar(value / STRONGEST));
   const rows = partners.map((partner) => {
-    const source = (partner.versus_strength ?? 0) > (partner.strength ?? 0) ? versus : word;
-    const own = [
-      link({ source, target: partner.word }, partner.word, "node"),
-      strength(partner.strength, "own"),
-      whole(partner.count),
-    ];
-    return versus ? [...own, strength(partner.versus_strength, "other"), whole(partner.versus_count)] : own;
+    const lines = (query, text, kind) => link({ view: "concordance", query, partner: partner.word, slot: name }, text, kind);
+    const count = (query, number) => (number ? lines(query, whole(number), "count") : "0");
+    const isOthers = (partner.versus_strength ?? 0) > (partner.strength ?? 0);
+    const own = [lines(isOthers ? versus : word, partner.word, "node"), strength(partner.strength, "own"), count(word, partner.count)];
+    return versus ? [...own, strength(partner.versus_strength, "other"), count(versus, partner.versus_count)] : own;
   });
   const headings = versus ? ["", word, numeric(), versus, numeric()] : ["", "Strength", numeric("Count")];
   headings[0] = h(

@@ -1,19 +1,14 @@
-"""Drive the page in a real browser, against a real server."""
+"""The views, as a user meets them."""
 
 import csv
-import threading
-from contextlib import ExitStack
-from urllib.parse import parse_qs, urlencode, urlsplit
+import uuid
 
 import pytest
-import uvicorn
 from fastapi import FastAPI
 from playwright.sync_api import expect
 
 from distgraph import Memory
-from distgraph_service.api import create_app
-from distgraph_service.api.guards import Access
-from distgraph_service.api.server import listen
+from tests.service.explorer.support import answered, drawn, drop, query
 from tests.support import A, B, C
 
 MARKUP = """The chef sliced <img src=x onerror="window.ran=1"> bread <script>window.ran=`1`</script> with a knife."""
@@ -25,71 +20,12 @@ VIEWS = [
     {"view": "sketch", "word": "slice", "versus": "cut"},
     {"view": "neighbourhood", "node": "with"},
     {"view": "parse", "text": f"{A} {B}"},
+    {"view": "concordance", "query": "with"},
+    {"view": "complete", "frame": "slice ?"},
     {"view": "documents"},
+    {"view": "document", "id": "long" * 40},
     {"view": "score"},
 ]
-
-expect.set_options(timeout=60_000)  # the first request may load the parser, or compile
-
-
-@pytest.fixture
-def serve(page):
-    """Serves a memory, and gives a function that opens a query. The page may raise nothing and break no policy."""
-    faults = []
-    page.set_default_timeout(60_000)
-    page.on("pageerror", lambda error: faults.append(error.message))
-    page.on(
-        "console", lambda message: "Failed to load resource" in message.text or faults.append(message.text)
-    )
-
-    def start(memory, key=None):
-        socket = servers.enter_context(listen("127.0.0.1", 0))
-        server = uvicorn.Server(uvicorn.Config(create_app(memory, Access(key)), log_config=None, ws="none"))
-        thread = threading.Thread(target=server.run, args=([socket],))
-        address = f"http://127.0.0.1:{socket.getsockname()[1]}/"
-        thread.start()
-        servers.callback(thread.join)
-        servers.callback(setattr, server, "should_exit", True)
-        return lambda **query: page.goto(f"{address}?{urlencode(query)}")
-
-    with ExitStack() as servers:
-        yield start
-        page.close()
-    assert (faults, page.refused) == ([], [])
-
-
-@pytest.fixture
-def visit(serve, memory):
-    memory.add(f"{A} {B}", id="notes")
-    return serve(memory)
-
-
-def query(page):
-    return {name: value for name, (value,) in parse_qs(urlsplit(page.url).query).items()}
-
-
-def drawn(page):
-    """Each node of the first drawing, and where it is in the window."""
-    page.wait_for_function("() => document.querySelector('.canvas')?._cyreg")
-    return page.locator(".canvas").first.evaluate(
-        """canvas => {
-            canvas.scrollIntoView();
-            const { left, top } = canvas.getBoundingClientRect();
-            const place = ({ x, y }) => [left + x, top + y];
-            return Object.fromEntries(canvas._cyreg.cy.nodes().map(n => [n.data("full"), place(n.renderedPosition())]));
-        }"""
-    )
-
-
-def drop(page, files):
-    page.evaluate(
-        """files => {
-            const dataTransfer = new DataTransfer();
-            for (const name in files) dataTransfer.items.add(new File([new Uint8Array(files[name])], name));
-            document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-        }""",
-        {name: list(content) for name, content in files.items()},
-    )
 
 
 def test_a_newcomer_pastes_text_and_asks_about_it(serve, page, memory):
@@ -103,13 +39,17 @@ def test_a_newcomer_pastes_text_and_asks_about_it(serve, page, memory):
     expect(page.locator("#stats")).to_have_text("1 sentence · 5 words · 4 phrases")
     assert "(chef ((slice bread) (with knife)))" in drawn(page)
     page.get_by_role("link", name="Ask about it").click()
+    page.get_by_label("Question").fill("Who sliced the bread?")
+    page.keyboard.press("Enter")
+    expect(page.locator(".recalled mark")).to_have_text(A)
+    page.get_by_role("link", name="Words").click()
     page.get_by_role("link", name="slice bread → knife").click()
     expect(page.locator("blockquote").first).to_contain_text(A)
     assert len(memory.documents()) == 1
 
 
 def test_a_query_by_keyboard_alone_lives_in_the_address(visit, page, memory):
-    visit()
+    visit(view="explain")
     page.keyboard.type("sliced br")
     expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(["bread1"])
     for key in ("ArrowDown", "Enter", "Tab", *"knife", "Enter"):
@@ -141,7 +81,7 @@ def test_clicking_a_node_opens_its_neighbourhood(visit, page):
 def test_a_hub_shows_only_its_heaviest_edges(serve, page, memory):
     memory.add_trees([f"(of w{number})" for number in range(5000)])
     serve(memory)(view="neighbourhood", node="of")
-    expect(page.locator(".note")).to_contain_text("5,000 edges, of which these are the 20 heaviest")
+    expect(page.locator("#result .note")).to_contain_text("5,000 edges, of which these are the 20 heaviest")
     assert len(drawn(page)) == 21
 
 
@@ -173,7 +113,7 @@ def test_a_slow_answer_shows_a_wait_and_never_replaces_a_later_one(visit, page):
     held[0].abort()
 
 
-def test_related_words_and_a_sketch_lead_to_explanations(visit, page, memory):
+def test_related_words_and_a_sketch_lead_to_their_sentences(visit, page, memory):
     visit(view="related", source="bread", pos="noun")
     expect(page.locator("td .word")).to_have_text(
         [each.word for each in memory.related("bread", 20, pos="noun")]
@@ -182,7 +122,7 @@ def test_related_words_and_a_sketch_lead_to_explanations(visit, page, memory):
     expect(page.locator("blockquote")).to_contain_text(A)
     visit(view="sketch", word="sliced")
     page.locator("table", has_text="slice with").get_by_role("link", name="knife").click()
-    expect(page.locator("dd b")).to_have_text(["slice", "knife"])
+    expect(page.locator(".lines .passage")).to_have_text([A])
 
 
 def test_text_that_holds_markup_stays_text(serve, page, memory):
@@ -198,6 +138,8 @@ def test_text_that_holds_markup_stays_text(serve, page, memory):
         (word, {"view": "neighbourhood", "node": word}),
         (MARKUP, {"view": "parse", "text": MARKUP}),
         ("<i>x", {"source": "(<i>x)", "target": "owl"}),
+        (MARKUP, {"view": "concordance", "query": "chef"}),
+        (MARKUP, {"view": "document", "id": id, "passage": 1, "mark": MARKUP}),
         (id, {"view": "documents"}),
     ]:
         visit(**asked)
@@ -247,6 +189,11 @@ def test_a_pairs_file_comes_back_scored(visit, page, memory):
     visit(view="score", measure="activation")
     upload(b"source,traget\na,b\n")
     expect(page.get_by_role("alert")).to_contain_text("traget")
+    expect(page.get_by_role("alert")).to_contain_text("“Target column”")
+    page.get_by_label("Target column").fill("traget")
+    page.keyboard.press("Enter")
+    expect(page.locator("td:first-child")).to_have_text(["a"])
+    page.get_by_label("Target column").fill("")
     upload(b'note,source,target\r\n"<b>, ""x""",bread,knife\r\n,bread,knfie\r\n')
     expect(page.locator("td:first-child")).to_have_text(['<b>, "x"', ""])
     with page.expect_download() as download:
@@ -259,6 +206,9 @@ def test_a_pairs_file_comes_back_scored(visit, page, memory):
 def test_the_page_asks_for_the_key_until_it_is_right(serve, page, memory):
     memory.add(A)
     serve(memory, key="sésame")(source="bread", target="knife")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Enter the key").click()
     page.get_by_role("textbox", name="API key").fill("wrong")
     page.keyboard.press("Enter")
     expect(page.get_by_text("That key was refused")).to_be_visible()
@@ -270,14 +220,14 @@ def test_the_page_asks_for_the_key_until_it_is_right(serve, page, memory):
     assert query(page) == {"source": "bread", "target": "knife"}
 
 
-def test_a_read_only_server_says_so_and_the_text_is_kept(serve, page, memory):
-    memory.create()
+def test_a_read_only_server_says_so_and_offers_no_write(serve, page, memory):
+    memory.add(A)
     with Memory(memory.address, read_only=True) as reading:
         serve(reading)(view="documents")
-        page.get_by_label("Text to learn").fill(A)
-        page.keyboard.press("Control+Enter")
-        expect(page.get_by_role("alert")).to_contain_text("read-only")
-        expect(page.get_by_label("Text to learn")).to_have_value(A)
+        expect(page.locator("#limits")).to_contain_text("read-only")
+        expect(answered(page)).to_contain_text("1 document")
+        expect(page.get_by_label("Text to learn")).to_be_hidden()
+        assert page.get_by_role("button", name="Forget").count() == 0
 
 
 @pytest.mark.parametrize("graph", ["constituent", "cooccurrence"])
@@ -291,7 +241,13 @@ def test_every_view_fits_a_narrow_window(serve, page, graph):
             expect(page.locator("#result")).to_have_attribute("aria-busy", "false")
             assert page.locator(".failure").count() == 0, asked
             if page.locator(".canvas").count():
-                assert all(0 < x < 340 for x, _ in drawn(page).values()), asked
+                assert page.locator(".canvas").first.evaluate("canvas => canvas._cyreg.cy.zoom()") >= 0.85, (
+                    asked
+                )
+            tables = page.locator(".scroll:has(table)")
+            assert tables.evaluate_all("all => all.every(each => each.scrollWidth <= each.clientWidth)"), (
+                asked
+            )
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), asked
 
 
@@ -325,17 +281,124 @@ def test_the_page_stays_in_the_memory_that_is_named(serve, memory, page):
     serve(memory)(name="ann")
     page.get_by_role("link", name="Documents").click()
     expect(page.locator("span.id")).to_have_text(["hers"])
+    page.locator("#scope select").select_option("default")
+    expect(page.locator("span.id")).to_have_text(["shared"])
 
 
-def test_the_reference_works_under_a_prefix_with_no_other_host(serve, memory, page, monkeypatch):
+def test_the_reference_works_under_a_prefix_with_no_other_host(serve, memory, page):
     host = FastAPI()
-    host.mount("/prefix", create_app(memory))
-    monkeypatch.setitem(globals(), "create_app", lambda *_: host)
     memory.add(A)
-    serve(memory)()
+    serve(memory, around=lambda app: host.mount("/prefix", app) or host)()
     page.goto(page.url.partition("?")[0] + "prefix/docs")
     page.locator("#operations-documents-stats").click()
     page.get_by_role("button", name="Try it out").click()
-    with page.expect_response("**/prefix/stats") as answer:
+    with page.expect_response("**/prefix/stats*") as answer:
         page.get_by_role("button", name="Execute").click()
     assert answer.value.json()["sentences"] == 1
+
+
+def test_the_chain_of_a_question_is_drawn_and_each_citation_opens_its_place(serve, memory, page):
+    filler = "\n\n".join(f"Note number {number} says little." for number in range(70))
+    memory.add(f"{filler}\n\nIt is old. Edda Marsh owns\nthe mill.", "mill", title="The mill")
+    memory.add("She lives in a cottage.", "edda", title="Edda Marsh")
+    visit = serve(memory)
+    visit(question="Who owns the mill?")
+    assert {"the question", "Edda Marsh"} < set(drawn(page))
+    for asked, citation in (
+        ({"question": "Who owns the mill?"}, ".place a"),
+        ({"source": "own", "target": "mill"}, "cite a"),
+        ({"view": "concordance", "query": "own"}, "cite a"),
+    ):
+        visit(**asked)
+        page.locator(citation).first.click()
+        expect(page.locator(".cited mark")).to_have_text("Edda Marsh owns the mill.")
+        expect(page.locator(".cited")).to_be_in_viewport()
+
+
+def test_a_filter_follows_from_view_to_view(serve, memory, page):
+    for id, text, year in (("a", A, 1990), ("c", C, 2020)):
+        memory.add(text, id, metadata={"year": year})
+    serve(memory)(view="complete", frame="The chef sliced the ?")
+    expect(page.locator(".filling")).to_have_text(["bread", "cheese"])
+    page.get_by_label("Only where").fill("year>2000 and year<2030")
+    page.keyboard.press("Enter")
+    expect(page.locator(".filling")).to_have_text(["cheese"])
+    page.get_by_role("link", name="Documents").click()
+    expect(page.locator("span.id")).to_have_text(["c"])
+    page.get_by_label("Documents that hold").fill("knife")
+    page.keyboard.press("Enter")
+    expect(answered(page)).to_contain_text("No document matches")
+
+
+def test_the_form_shows_what_the_address_asks(visit, page, memory):
+    visit(view="related", source="slice", pos="NOUN", limit=2, min_count=1)
+    expect(page.get_by_label("Part of speech")).to_have_value("noun")
+    page.get_by_label("Measure").select_option("activation")
+    expect(page.locator("td .word")).to_have_text(
+        [each.word for each in memory.related("slice", 2, pos="noun", measure="activation")]
+    )
+    visit(view="related", source="Knives", min_count=2)
+    expect(answered(page)).to_contain_text("No related words")
+    visit(view="related", source="Knives")
+    expect(page.locator("#result h2")).to_have_text("Most related to knife")
+    visit(source="bread", target="knife", measure="walk", steps=2)
+    expect(page.locator("#result h2").last).to_have_text("Out of reach")
+
+
+def test_a_sentence_in_brackets_is_parsed_and_tab_reaches_its_nodes(visit, page):
+    visit(view="parse", text="(The chef left.)")
+    expect(page.locator("figcaption code")).to_have_text("(chef leave)")
+    visit(view="parse", text="(He left.)")
+    expect(page.locator("figcaption code")).to_have_text("leave")
+    visit(view="parse", text="(with knife)")
+    page.get_by_role("button", name="Parse").focus()
+    expect(page.locator(".nodes a")).to_have_text(["with", "knife", "(with knife)"])
+    for key in ("Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".subject")).to_have_text("with")
+
+
+def test_a_click_starts_at_the_top_and_back_returns_to_the_place(serve, memory, page):
+    memory.add_trees([f"(eat food{number})" for number in range(80)])
+    serve(memory)(view="related", source="eat", limit=80)
+    answered(page)
+    (last := page.locator("td .word").last).scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    last.click()
+    expect(page.locator("#result h2")).to_contain_text("food")
+    assert (place > 1000, page.evaluate("scrollY")) == (True, 0)
+    page.go_back()
+    expect(page.locator("#result h2")).to_have_text("Most related to eat")
+    assert page.evaluate("scrollY") == place
+
+
+def test_a_drawing_follows_the_systems_colours(visit, page):
+    visit(view="parse", text="(with knife)")
+    drawn(page)
+    colour = "document.querySelector('.canvas')._cyreg.cy.nodes()[0].style('background-color')"
+    assert page.evaluate(colour) == "rgb(255,255,255)"
+    page.emulate_media(color_scheme="dark")
+    page.wait_for_function(f"() => {colour} === 'rgb(26,32,41)'")
+
+
+def test_completions_cover_no_other_field_on_a_phone(visit, page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    visit(view="explain")
+    page.keyboard.type("s")
+    expect(page.get_by_role("listbox")).to_be_visible()
+    own = page.get_by_role("listbox").bounding_box()
+    assert own["y"] + own["height"] <= page.get_by_role("combobox", name="Source").bounding_box()["y"] + 1
+
+
+@pytest.mark.parametrize("pull", [False, True])
+def test_on_neo4j(serve, page, neo4j_uri, pull):
+    with Memory(neo4j_uri, name=f"page_{uuid.uuid4().hex}", pull=pull) as memory:
+        memory.create()
+        visit = serve(memory)
+        visit(view="documents")
+        drop(page, {"a.txt": A.encode()})
+        page.get_by_role("link", name="a.txt").click()
+        expect(page.locator(".reading .passage")).to_have_text(A)
+        visit(question="Who sliced the bread?")
+        expect(answered(page)).to_contain_text("pull mode" if pull else A)
+        assert page.locator("#limits").is_visible() == pull
