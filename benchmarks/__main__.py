@@ -8,14 +8,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from benchmarks import doors, ingest, library, markup
+from benchmarks import doors, features, ingest, library, markup
 from benchmarks.timing import command, duration, heading, rated_pairs, row, spread, timed
 from distgraph import Memory
 from tests.neo4j_server import PASSWORD, Server, running
 from tests.support import shared
 
 SIZES = {"small": 200, "tenth": 10, "whole": 1}  # one paragraph in so many
-PARTS = ("ingest", "markup", "command", "http", "library", "neo4j", "import")
+PARTS = ("ingest", "markup", "command", "http", "library", "features", "neo4j", "import")
 
 
 def write_corpus(folder, every):
@@ -53,10 +53,11 @@ def by_import(scratch, pairs, stock):
     try:
         server.start()
         steps["indexes and first query"] = timed(command, "relatedness", *pairs[0], "--db", server.uri)
+        ours, each = sum(steps.values()), ", ".join(f"{name} {duration(own)}" for name, own in steps.items())
+        row("Neo4j: the same by the importer", f"{duration(ours)}: {each}", ingest.beside_stock(ours, stock))
+        features.measure(server.uri, "Neo4j")
     finally:
         server.kill()
-    ours, each = sum(steps.values()), ", ".join(f"{name} {duration(own)}" for name, own in steps.items())
-    row("Neo4j: the same by the importer", f"{duration(ours)}: {each}", ingest.beside_stock(ours, stock))
 
 
 def main():
@@ -96,6 +97,8 @@ def main():
                 else:
                     with Memory(copy) as memory:
                         library.measure(memory)
+            if "features" in arguments.parts:
+                features.measure(db, "A file")
             if "neo4j" in arguments.parts:
                 on_neo4j(Path(scratch), pairs, stock)
             if "import" in arguments.parts:

@@ -52,7 +52,7 @@ def answers(memory):
         "stats": asdict(memory.stats()),
         "scores": [[each.activation, each.distance, each.source_count] for each in memory.score(PAIRS)],
         "quotes": [
-            asdict(each)
+            {name: getattr(each, name) for name in ("about", "document", "position", "line", "text", "forms")}
             for each in memory.explain("cheese", "cook", 1, measure="activation").parts[0].sentences
         ],
     }

@@ -28,7 +28,7 @@ def built_from(**documents):
 
 def test_every_type_that_a_memory_returns_is_public():
     waiting = [
-        get_type_hints(method)["return"]
+        get_type_hints(method, localns={"DataFrame": object})["return"]
         for name, method in vars(Memory).items()
         if callable(method) and not name.startswith(("_", "to_"))
     ]

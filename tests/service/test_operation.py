@@ -28,11 +28,14 @@ def test_every_route_keeps_to_the_memory_that_is_named(client, memory):
         "cue": "chef",
         "node": "chef",
         "question": "chef",
+        "query": "chef",
+        "frame": "chef ?",
     }
     for path, methods in client.get("/openapi.json").json()["paths"].items():
         names = {each["name"] for each in methods.get("get", {}).get("parameters", [])}
         if "name" in names and path != "/parse":
             asked = {name: value for name, value in queries.items() if name in names}
+            asked |= {"where": "id=x", "versus_where": "id=x"} if path == "/keywords" else {}
             own, other, main = (
                 client.get(path.replace("{id}", "x"), params=asked | name)
                 for name in ({"name": "a/../b"}, {"name": "c"}, {})

@@ -61,6 +61,13 @@ function newDesk(memory) {
     return { ...chosen, name: memory };
   }
 
+  /** They were chosen for one text, and would misread the next. */
+  function clearOptions() {
+    const { text, title } = values(form);
+    restore(form, { text, title });
+    save();
+  }
+
   function take(files) {
     const chosen = options();
     inTurn(async () => {
@@ -69,6 +76,8 @@ function newDesk(memory) {
         tell(state.lines, waiting(`Learning ${name}…`));
         tell([...state.lines, await learn(name, file, chosen)]);
       }
+      if (state.lines.some(({ isLearned }) => isLearned)) clearOptions();
+      if (state.lines.some(({ text }) => /“(Encoding|\w+ columns?)”/.test(text))) form.querySelector("details").open = true;
     });
   }
 
@@ -87,6 +96,7 @@ function newDesk(memory) {
         if (text.value.startsWith(body)) text.value = text.value.slice(body.length).trimStart(); // keep what came since
         if (title.value === named) title.value = "";
         state.sent = null;
+        clearOptions();
       }
       form.ariaBusy = "false";
       tell([...state.lines, line]);

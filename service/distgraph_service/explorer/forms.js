@@ -72,7 +72,7 @@ export function restore(form, query) {
   for (const field of form.querySelectorAll("[name]")) {
     const value = query[field.name] ?? "";
     if (field.tagName === "SELECT") choose(field, value);
-    else field.value = value;
+    else if (field.value !== value) field.value = value; // which would move the caret
   }
   showOptions(form);
 }

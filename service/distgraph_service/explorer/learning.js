@@ -35,10 +35,10 @@ export async function learn(name, file, options, isText = false) {
       return (await send("upload", { ...options, ...(isText && { id: name }), ...more }, { method: "POST", body })).json();
     };
     let plan = await post({ dry_run: true });
-    const twins = isText || !plan.some(is("added")) ? [] : await servedAs(name, options.name);
+    const twins = isText || !plan.some(is("added")) ? [] : await twinsOf(name, plan, options.name);
     const decision = plan.some(is("replaced", "forgotten")) || twins.length ? await ask(name, plan, twins) : "replace";
     if (!decision) return line(false, "You chose to keep what the memory has.");
-    for (let [copy, first] = [2, name]; decision === "both" && plan.some(is("replaced", "forgotten")); copy++) {
+    for (let [copy, first] = [2, name]; decision === "both" && (copy === 2 || plan.some(is("replaced", "forgotten"))); copy++) {
       name = isText ? `${first} (${copy})` : first.replace(/(\.[^./]*)?$/, ` (${copy})$1`);
       plan = await post({ dry_run: true });
     }
@@ -60,10 +60,11 @@ const is =
   ({ status }) =>
     statuses.includes(status);
 
-/** The documents that the server read from a file of this name. */
-async function servedAs(file, name) {
-  const where = `filename="${file.split("/").pop()}"`;
-  return (await get("documents", { where, name }).catch(() => [])).filter(({ path }) => path);
+/** Other documents of this file: one that the server read itself, or the same upload read as a table, or as none. */
+async function twinsOf(file, plan, name) {
+  const planned = new Set(plan.map(({ id }) => id));
+  const found = await get("documents", { where: `filename="${file.split("/").pop()}"`, name }).catch(() => []);
+  return found.filter(({ id, path }) => !planned.has(id) && (path || id === file || id.startsWith(`${file}#`)));
 }
 
 async function afterLoss(post) {
@@ -89,7 +90,7 @@ function ask(name, plan, twins) {
   dialog.append(
     h("h2", `Replace ${name}?`),
     h("p", `The memory already has ${counted(lost, "document")} of this name. Replacing forgets the old text for good.`),
-    twins.length ? h("p", `${twins[0].path}: ${RETURNS}`) : "",
+    twins[0]?.path ? h("p", `${twins[0].path}: ${RETURNS}`) : "",
     h("p.actions", button("", "Cancel", ""), button("", "Keep both", "both"), button(".danger", "Replace", "replace")),
   );
   document.body.append(dialog);

@@ -26,6 +26,7 @@ export function inOurWords(message) {
   return capital(message)
     .replace(/\bpass --([a-z-]+) (?=\S)/g, (_, option) => `set ${field(option)} to `)
     .replace(/\bpass --/g, "set --")
+    .replace(/ to NAME\b/g, " to the right column’s name")
     .replace(/(?<=\s)--([a-z][a-z-]+)/g, (_, option) => field(option));
 }
 

@@ -72,7 +72,7 @@ def test_a_table_that_is_not_used_is_not_counted():
     graph = built([example_paragraphs()])
     assert graph.counts.sum() and graph.tables["links"].height
     graph = advance(graph, Changes(graph.head, False, [], {}), [block(example_paragraphs()[:1], 2)])
-    assert set(graph.tables) == set(graph.origin) == {"tags", "readings", "links", "sides"}
+    assert set(graph.tables) == set(graph.origin) == {"tags", "readings", "links", "sides", "slots"}
 
 
 def test_with_a_full_disk_the_rest_stays_in_ram(tmp_path, monkeypatch):

@@ -301,7 +301,9 @@ class Twin:
         """The strength in a small memory, given the activation between the two sides each way."""
         small, gate = max(1 - len(self.words) / C.large, 0), 1
         if role:
-            known = min(self.fillers(role, head)[target], 1) + min(self.role_counts(role)[2][target], 1)
+            here = self.fillers(role, head)[target]
+            opposed = self.fillers("agent" if role == "patient" else "patient", head)[target]
+            known = here / max(here + opposed, 1) + min(self.role_counts(role)[2][target], 1)
             gate = max(known / 2, C.floor)
         return (1 - small) * strength + small * C.path * gate * sqrt(there * back) ** (1 / C.root)
 

@@ -65,8 +65,8 @@ def test_terms_score_as_the_formula_says():
     one, other = twin.add_term(first), twin.add_term(second)
     expected = sum(
         share * weight * twin.strength(source, target)
-        for share, source in ((one, [first]), (1 - one, words(first)))
-        for weight, target in ((other, [second]), (1 - other, words(second)))
+        for share, source in ((one / 2, [first]), (1 - one / 2, words(first)))
+        for weight, target in ((other / 2, [second]), (1 - other / 2, words(second)))
     )
     assert score(graph, first, second) == pytest.approx(association_twin.score(expected), rel=1e-9)
     expected = one * twin.role_strength("instrument", first, [], "knife")

@@ -88,7 +88,10 @@ class Passage:
             last_term(word.text) for form, word in parsed.items() if form not in shown and form.isalnum()
         ]
         self.sentences += [Sentence([term], [""]) for term in unseen if term]
-        for head, slot, filler in association_twin.links(tree):
+        leaves = association_twin.leaves_of(tree)
+        for head, slot, filler in (
+            (leaves[a].text, slot, leaves[b].text) for a, slot, b in association_twin.links(tree)
+        ):
             if slot in ("not subject", "not object"):
                 self.links.add(("not", last_term(head)))
             if slot in ("subject", "object"):

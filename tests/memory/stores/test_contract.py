@@ -165,7 +165,10 @@ def test_a_large_document_comes_back_in_order_and_can_be_quoted(store):
     ((key, trees),) = follow(store, {}, store.changes(None)).items()
     assert trees == [(passage.paragraph, passage.trees) for passage in written]
     positions = [12_000, 1, len(parts[0]), len(parts[0]) + 1, 1]
-    quotes = [Quote("large", at, written[at - 1].line, written[at - 1].text) for at in positions]
+    quotes = [
+        Quote("large", at, written[at - 1].line, written[at - 1].text, written[at - 1].position)
+        for at in positions
+    ]
     assert base.quotes(store, [(key, at) for at in [*positions, 12_001, 0]]) == [*quotes, None, None]
     store.put([document("large", "(a b)")])
     assert base.quotes(store, [(key, 1)]) == [None]

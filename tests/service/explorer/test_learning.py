@@ -142,11 +142,21 @@ def test_advice_names_the_pages_own_fields_and_no_format_reads_a_pdf_as_text(vis
     drop(page, {"a.pdf": b"%PDF-1.4 stream", "old.txt": "Le pâté.".encode("cp1252")})
     expect(page.locator(".report h2")).to_have_text(["a.pdf was not learned", "old.txt was not learned"])
     expect(page.locator(".report")).to_contain_text("“Encoding”")
-    page.get_by_text("Options for files").click()
     page.get_by_label("Encoding").fill("cp1252")
     drop(page, {"old.txt": "Le pâté.".encode("cp1252")})
     expect(page.locator(".done")).to_contain_text("old.txt")
     assert texts(memory)["old.txt"] == "Le pâté."
+    expect(page.get_by_label("Encoding")).to_have_value("")
+
+
+def test_a_table_that_was_read_as_text_is_not_doubled(visit, page, memory):
+    visit(view="documents")
+    page.get_by_label("Format").select_option("lines")
+    drop(page, table := {"t.csv": f"id,text\n7,{C}".encode()})
+    expect(page.get_by_label("Format")).to_have_value("")
+    drop(page, table)
+    page.get_by_role("dialog").get_by_role("button", name="Replace").click()
+    expect(page.locator("span.id")).to_have_text(["notes", "t.csv#7"])
 
 
 def test_a_message_is_brought_into_view(serve, page, memory):

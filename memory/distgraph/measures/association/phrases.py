@@ -23,9 +23,11 @@ class Reading(NamedTuple):
     words: list[int]
 
 
-def readings(graph: Graph, tree: Tree, role: Role | None, is_target: bool) -> Iterator[Reading]:
-    """A role is filled by the target's head alone, and the source's head comes first."""
-    if own := 0.0 if role and is_target else own_share(graph, tree):
+def readings(
+    graph: Graph, tree: Tree, role: Role | None, is_target: bool, most: float = 1
+) -> Iterator[Reading]:
+    """A role is filled by the target's head alone, and the source's head comes first. A term counts at `most`."""
+    if own := 0.0 if role and is_target else most * own_share(graph, tree):
         yield Reading(own, of_term(graph, tree), [0])
     words = content(graph, tree)
     if role and len(words) > 1:

@@ -59,8 +59,10 @@ def batches(graph: Graph, pairs: Sequence[Pair]) -> Iterator[Batch]:
     groups: dict[tuple[object, ...], list[tuple[int, Reading, Reading]]] = defaultdict(list)
     for place, pair in enumerate(pairs):
         view = as_asked(graph, *pair)
-        for source in readings(view, pair.source, pair.role, False):
-            for target in readings(view, pair.target, pair.role, True):
+        # The words of two phrases are compared place by place, which says as much as their own contexts do.
+        most = 1 / 2 if not pair.role and min(len(pair.source), len(pair.target)) > 1 else 1
+        for source in readings(view, pair.source, pair.role, False, most):
+            for target in readings(view, pair.target, pair.role, True, most):
                 shape = id(source.vocabulary), id(target.vocabulary), len(source.words), len(target.words)
                 groups[view, pair.role, *shape].append((place, source, target))
     for group in groups.values():
@@ -116,15 +118,17 @@ def log_totals(graph: Graph, pairs: Sequence[Pair], strengths: Floats) -> Floats
 
 
 def _role_gate(graph: Graph, pair: Pair) -> float:
-    """Paths are blind to roles. They count half if the target has filled the role, and in full if for this head."""
+    """Paths are blind to roles. Half counts if the target has filled the role, and half if for this head."""
     if pair.role is None:
         return 1.0
     head, target = head_of(graph, pair.source, pair.role, False), head_of(graph, pair.target, pair.role, True)
-    _, fillers, counts = roles.ties(
-        graph, pair.role, of_words(graph).links, np.array([head]), are_fillers=False
+    found = (
+        roles.ties(graph, role, of_words(graph).links, np.array([head]), are_fillers=False)
+        for role in (pair.role, roles.opposite(pair.role))
     )
-    here, anywhere = counts[fillers == target].sum(), roles.totals(graph, pair.role)[target]
-    return max(float(min(here, 1) + min(anywhere, 1)) / 2, CONSTANTS.floor)
+    here, opposed = (float(ties.counts[ties.partners == target].sum()) for ties in found)
+    anywhere = float(roles.totals(graph, pair.role)[target])
+    return max((here / max(here + opposed, 1) + min(anywhere, 1)) / 2, CONSTANTS.floor)
 
 
 def _log_closeness(graph: Graph, pairs: Sequence[Pair]) -> list[float]:

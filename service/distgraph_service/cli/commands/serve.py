@@ -29,6 +29,10 @@ def command(memory: Memory, paths: tuple[str, ...], host: str, port: int, **read
     from distgraph_service.api.guards import Access
     from distgraph_service.api.server import listen, serve
 
+    if paths and memory.read_only:
+        raise click.UsageError(
+            "--read-only learns nothing; run `distgraph ingest` on the paths, then serve without them"
+        )
     access = Access.from_environment(host)
     with listen(host, port) as socket:  # before a long ingest, so that a port in use is found at once
         if paths:

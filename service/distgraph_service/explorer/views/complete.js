@@ -19,18 +19,17 @@ export async function answer({ frame, limit }, signal) {
   const found = await listed("complete", { frame, limit, ...filter() }, signal);
   if (!found.rows.length) return empty("Nothing fits", h("p", `The frame was read as ${found.reading}.`), notes(found.notes));
   const rows = found.rows.map(({ phrase, words, score, count, reasons }) => [
-    h("b.filling", { title: phrase }, words.join(" … ")),
+    [h("b.filling", { title: phrase }, words.join(" … ")), h("small.about", reasons.join("; "))],
     bar(score / found.rows[0].score),
     percent(score),
     whole(count),
-    h("small", reasons.join("; ")),
   ]);
   return [
     notes(found.notes),
     h(
       "section.card.ranking",
       h("h2", "Completions of ", h("b.source", found.reading)),
-      table(["Words", "", numeric("Share"), numeric("Seen"), "Why"], rows),
+      table(["Words", "", numeric("Share"), numeric("Seen")], rows),
     ),
   ];
 }

@@ -37,6 +37,7 @@ export async function answer({ node, literal, limit = 20 }, signal) {
     h(
       "p.note",
       `Seen ${counted(found.count, "time")}. It has ${counted(found.edges, "edge")}${heaviest}. `,
+      "An edge’s share is how much activation it takes, which grows with the log of its count. ",
       link({ view: "related", source: exactly(found.node) }, "Related words"),
     ),
     drawing("The node and its neighbours. They are listed below.", (width) => star(found, width), {

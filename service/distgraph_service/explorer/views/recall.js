@@ -21,6 +21,7 @@ export async function answer({ question, limit }, signal) {
   if (!question) return start(signal);
   const found = await get("recall", { question, limit, ...filter() }, signal);
   if (!found.length) {
+    if (!(await listed("documents", { limit: 1, ...filter() }, signal)).total) return nothingYet();
     const advice = "No passage in the memory bears on this. It matches words, not meanings, so try other words.";
     return empty("Nothing recalled", h("p", advice));
   }
@@ -57,7 +58,7 @@ function hops(found) {
     return { nodes, kinds: nodes.map((_, at) => (at % 2 ? "word" : "phrase")), share: passage.score };
   });
   const open = (label) => places.has(label) && go(places.get(label));
-  const caption = "How the best passages were reached: by the question's words, or through a name. Click one to read it.";
+  const caption = "How the best passages were reached: by the question's words in them or beside them, or through a name. Click one to read it.";
   return drawing("The chains to the best passages. They are listed below.", (width) => chains(parts, width), { open, caption });
 }
 
@@ -65,7 +66,7 @@ function card(passage, index, all) {
   const characters = [...passage.text]; // the server counts code points
   const part = (start, end) => characters.slice(start, end).join("");
   const { document, title, heading, line, position, metadata } = passage;
-  const place = link(atPassage(document, position, passage.sentence), `${documentName(document)}, line ${line}`);
+  const place = link(atPassage(document, position, passage.sentence), `${documentName(document)}, ${line > 1 ? `line ${line}` : `passage ${position}`}`);
   const about = [heading !== title && heading, metadata.speaker, metadata.time].filter(Boolean).map(String);
   return h(
     "section.card.recalled",
@@ -74,10 +75,13 @@ function card(passage, index, all) {
       "div.padded",
       h("p.passage", part(0, passage.start), h("mark", passage.sentence), part(passage.end)),
       h("p.place", { title: document }, joined([`score ${figure(passage.score)}`, place, ...about], " · ")),
-      h("ol.via", passage.via.map((step) => h("li", subject(step, index + 1, all), " ", step.reason))),
+      h("ol.via", passage.via.map((step) => h("li", subject(step, index + 1, all), " ", reason(step)))),
     ),
   );
 }
+
+const reason = ({ kind, reason }) =>
+  kind === "words" && reason.startsWith("has ") ? ["has the words ", h("i", reason.slice(4))] : reason;
 
 function subject(step, own, all) {
   const rank = rankOf(step, all);
