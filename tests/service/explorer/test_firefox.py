@@ -4,9 +4,11 @@ import os
 import shutil
 import socket
 
+import httpx
 import pytest
 from selenium import webdriver
 from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
 from tests.support import A, serving
@@ -36,11 +38,12 @@ def test_learn_ask_and_follow_a_citation(firefox, tmp_path):
         )
 
     with serving("--db", tmp_path / "memory.db") as (url, _):
+        WebDriverWait(firefox, 300).until(lambda _: httpx.get(f"{url}/ready").is_success)
         firefox.get(f"{url}/?view=documents")
         found("textarea").send_keys(A)
         found("form.learn .primary").click()
         found(".done a").click()
-        found("input[name=question]").send_keys("Who sliced the bread?\n")
+        found("input[name=question]").send_keys("Who sliced the bread?", Keys.ENTER)
         assert found(".recalled mark").text == A
         assert found(".canvas canvas").size["height"] > 0
         found(".place a").click()
