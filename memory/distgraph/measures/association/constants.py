@@ -16,21 +16,21 @@ class Constants(NamedTuple):
     term: float = 5.0  # uses of a term that are discounted, as so few contexts say less than its words do
 
     # Fitted: how alike two profiles are.
-    chance: float = 3.7  # broad profiles overlap with any other, so that much of a cosine proves nothing
-    power: float = 0.74  # each further shared context says less, so two fair cues beat one strong one
-    discount: float = 0.14  # the power of frequency by which full profiles inflate a cosine
+    chance: float = 3.5  # broad profiles overlap with any other, so that much of a cosine proves nothing
+    power: float = 0.72  # each further shared context says less, so two fair cues beat one strong one
+    discount: float = 0.15  # the power of frequency by which full profiles inflate a cosine
 
     # Fitted: two words.
     kind: float = 1.4  # shared partners, in the same slots
     verb: float = 1.8  # verbs are alike by what they take, so kind counts this much more, in place of topic
-    nearness: float = 0.027  # standing together, which counts in a scene
+    nearness: float = 0.026  # standing together, which counts in a scene
 
     # Fitted: a role.
     seen: float = 0.015  # the target has filled it
-    fillers: float = 0.53  # it is like those that have
-    heads: float = 0.42  # the head is like those whose role it fills
-    prone: float = 0.24  # the power of how readily it fills that role of any head
-    floor: float = 0.026  # what is granted where there is no evidence, so that one gap cannot give 0
+    fillers: float = 0.51  # it is like those that have
+    heads: float = 0.41  # the head is like those whose role it fills
+    prone: float = 0.23  # the power of how readily it fills that role of any head
+    floor: float = 0.027  # what is granted where there is no evidence, so that one gap cannot give 0
 
     # Chosen by reading lists. Ratings have only common words and plausible fillers, so they cannot show these.
     few: float = (
