@@ -46,7 +46,8 @@ def against_spacy(paths, every, scratch):
     ours, found = timed(lambda: analysed(scratch / "sample.txt"))
     nlp = load_pipeline(fetch_model())
     stock, tokens = timed(lambda: sum(map(len, nlp.pipe(texts))))
-    with patch.dict(parsers._loaded, {parsers.parser_name(ParserChoice()): SpacyParser(nlp)}):
+    twin = SpacyParser(nlp, english().lemmatiser)
+    with patch.dict(parsers._loaded, {parsers.parser_name(ParserChoice()): twin}):
         plain = analysed(scratch / "sample.txt")
     distinct = set(found)
     same = sum(sentence in distinct for sentence in plain)
